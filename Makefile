@@ -1,0 +1,38 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: run test lint bench browser pins
+
+run: .venv/run-installed
+	$(BIN)/spectral-pca serve
+
+test: browser
+	$(BIN)/pytest -n 2 --dist loadfile
+
+lint: .venv/dev-installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+bench: browser
+	$(BIN)/python -m benchmarks $(ONLY)
+
+browser: .venv/dev-installed
+	$(BIN)/python tests/chromium.py
+
+# Writes the pinned requirements afresh from the ranges in pyproject.toml. Needs uv.
+pins:
+	uv pip compile -q --universal --python-version 3.11 --no-header --no-annotate pyproject.toml -o requirements.txt
+	uv pip compile -q --universal --python-version 3.11 --no-header --no-annotate pyproject.toml --extra dev \
+		-c requirements.txt -o tests/requirements.txt
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/run-installed: requirements.txt pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install -q -r requirements.txt -e .
+	touch $@
+
+.venv/dev-installed: tests/requirements.txt .venv/run-installed
+	$(BIN)/python -m pip install -q -r tests/requirements.txt
+	touch $@

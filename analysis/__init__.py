@@ -1,0 +1,1 @@
+"""Spectra in, numbers out: bytes → Spectra → Recipe → PcaModel."""

@@ -1,0 +1,99 @@
+"""Principal component analysis: X − mean = S·F + E."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from analysis.arrays import Indices, Matrix, Vector
+from analysis.decomposition import decompose
+from analysis.errors import UserError
+from analysis.recipe import Recipe
+from analysis.spectra import Spectra
+from analysis.treatment import Treatment, learn
+from analysis.wording import count
+
+COMPONENTS_FITTED = 20
+
+
+@dataclass(frozen=True, eq=False)
+class PcaModel:
+    """k components of n training spectra at p wavelengths.
+
+    rows (n,) says where the training spectra stand in the data set, and `samples` names them.
+    scores S is (n, k) and loadings F is (k, p). eigenvalues are the variances of all min(n − 1, p) components.
+    """
+
+    treatment: Treatment
+    rows: Indices
+    samples: tuple[str, ...]
+    eigenvalues: Vector
+    scores: Matrix
+    loadings: Matrix
+
+    @property
+    def components(self) -> int:
+        return len(self.loadings)
+
+    @property
+    def x(self) -> Vector:
+        return self.treatment.x
+
+    @property
+    def explained(self) -> Vector:
+        """Each component's share of the total variance."""
+        return self.eigenvalues / self.eigenvalues.sum()
+
+    def first(self, k: int) -> "PcaModel":
+        """The model of the first k components, or of as many as there are."""
+        return replace(self, scores=self.scores[:, :k], loadings=self.loadings[:k])
+
+    def flipped(self, components: Collection[int]) -> "PcaModel":
+        """The same model with those components (counted from 0) pointing the other way."""
+        signs = np.where(np.isin(np.arange(self.components), list(components)), -1.0, 1.0)
+        return replace(self, scores=self.scores * signs, loadings=self.loadings * signs[:, None])
+
+    def opposed_to(self, earlier: "PcaModel") -> list[int]:
+        """The components whose scores run against an earlier model's, over the samples that both hold."""
+        _, here, there = np.intersect1d(self.rows, earlier.rows, assume_unique=True, return_indices=True)
+        if len(here) < 2:
+            return []
+        k = min(self.components, earlier.components)
+        scores = self.scores[here, :k] - self.scores[here, :k].mean(axis=0)
+        return np.flatnonzero(np.sum(scores * earlier.scores[there, :k], axis=0) < 0).tolist()
+
+    def project(self, spectra: Spectra) -> tuple[Matrix, Matrix]:
+        """The scores S (m, k) and residuals E (m, p) of any spectra, in the centred and scaled space."""
+        centred = self.treatment.apply(spectra)
+        scores = centred @ self.loadings.T
+        return scores, centred - scores @ self.loadings
+
+    def rebuild(self, scores: Matrix) -> Matrix:
+        """mean + S·F: the spectra (m, p) that those scores stand for, in the units of the treated spectra."""
+        return self.treatment.restore(scores @ self.loadings)
+
+
+def fit(spectra: Spectra, recipe: Recipe, at_least: int = 1) -> PcaModel:
+    """The first 20 components, or as many as the data hold; more if `at_least` asks for them.
+
+    The model holds more components than are usually kept, so that choosing k with `first` needs no refit.
+    """
+    rows = recipe.training_rows(spectra)
+    training = spectra.take(rows)
+    treatment, centred = learn(training, recipe)
+    n, p = centred.shape
+    most = min(n - 1, p)
+    if not 1 <= at_least <= most:
+        raise UserError(
+            f"{count(at_least, 'component')} can't be fitted: {count(n, 'spectrum')} at {count(p, 'wavelength')}"
+            f" allow 1 to {most}."
+        )
+    # Subtracting the mean leaves rounding errors in proportion to it, and they are no component.
+    rounding = 4 * np.finfo(float).eps * np.sqrt(n) * np.linalg.norm(treatment.mean / treatment.scale)
+    squares, loadings = decompose(centred, min(max(at_least, COMPONENTS_FITTED), most), float(rounding))
+    if len(loadings) < at_least:
+        raise UserError(
+            f"{count(at_least, 'component')} can't be fitted: these spectra vary in only"
+            f" {count(len(loadings), 'independent way')}."
+        )
+    return PcaModel(treatment, rows, training.names, squares[:most] / (n - 1), centred @ loadings.T, loadings)

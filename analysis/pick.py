@@ -1,0 +1,120 @@
+"""The pick of wavelengths: closed ranges, single values, and every nth point of the ranges."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from analysis.arrays import Indices, Mask, Vector
+from analysis.errors import UserError
+from analysis.wording import number
+
+_NUMBER = r"[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d+)?"
+_UNIT = r"(?: ?(?:nm|[µμu]m|cm(?:\^?-1|⁻¹)|1/cm|m/z))?"
+_ITEM = re.compile(
+    rf"(?:every (?P<every>\d{{1,9}})(?:st|nd|rd|th)?(?: points?)?"
+    rf"|(?P<low>{_NUMBER}){_UNIT}(?: ?(?:[-–—:]|to) ?(?P<high>{_NUMBER}){_UNIT})?)"
+    r"(?:[,; ]+|$)"
+)
+_ROUNDING = 5e-7  # positions are shown to seven digits, and a range typed from them must include its ends
+
+
+@dataclass(frozen=True)
+class Pick:
+    """With no ranges and no points, the whole axis is picked."""
+
+    ranges: tuple[tuple[float, float], ...] = ()
+    points: tuple[float, ...] = ()
+    every: int = 1
+
+    @classmethod
+    def parse(cls, text: str) -> "Pick":
+        """Reads '400-550, 735.5, every 2'. Ranges may run either way, and those that overlap are joined."""
+        text = " ".join(text.lower().replace("−", "-").split()).strip(",; ")
+        ranges, points, every, at = [], set(), 1, 0
+        while at < len(text) and text != "all":
+            item = _ITEM.match(text, at)
+            if item is None or (item["every"] and int(item["every"]) == 0):
+                unread = re.split("[,;]", text[at:])[0][:40]
+                raise UserError(f"“{unread}” is not a wavelength or a range. Write them like 400-550, 735.5.")
+            if item["every"]:
+                every = int(item["every"])
+            elif item["high"]:
+                low, high = sorted((float(item["low"]), float(item["high"])))
+                ranges.append((low, high))
+            else:
+                points.add(float(item["low"]))
+            at = item.end()
+        return cls(_joined(ranges), tuple(sorted(points)), every)
+
+    def __str__(self) -> str:
+        spans = sorted([*self.ranges, *((point,) for point in self.points)])
+        items = ["-".join(f"{end:.12g}" for end in span) for span in spans]
+        return ", ".join([*items, f"every {self.every}"] if self.every > 1 else items)
+
+    def mask(self, x: Vector) -> Mask:
+        """Which of the ascending positions x (p,) are picked."""
+        picked = np.zeros(len(x), dtype=bool)
+        for start, stop in self._slices(x):
+            picked[start : stop : self.every] = True
+        picked[self._nearest(x)] = True
+        return picked
+
+    def inverted(self, x: Vector) -> "Pick":
+        """The pick of everything that lies outside this one's ranges and points."""
+        outside = ~Pick(self.ranges, self.points).mask(x)
+        if not outside.any():
+            raise UserError("The whole axis is picked, so inverting would leave nothing. Pick a range first.")
+        ends = [(float(number(x[start])), float(number(x[stop - 1]))) for start, stop in runs(outside)]
+        return Pick(
+            ranges=tuple((low, high) for low, high in ends if low < high),
+            points=tuple(low for low, high in ends if low == high),
+            every=self.every,
+        )
+
+    def _slices(self, x: Vector) -> list[tuple[int, int]]:
+        if not self.ranges and not self.points:
+            return [(0, len(x))]
+        slices = []
+        for low, high in self.ranges:
+            start = int(np.searchsorted(x, low - abs(low) * _ROUNDING))
+            stop = int(np.searchsorted(x, high + abs(high) * _ROUNDING, side="right"))
+            if start == stop:
+                raise UserError(f"There are no points in {number(low)}–{number(high)}. {_extent(x)}")
+            slices.append((start, stop))
+        return slices
+
+    def _nearest(self, x: Vector) -> Indices:
+        points = np.array(self.points)
+        steps = np.diff(x) if len(x) > 1 else np.zeros(1)
+        for point in points[(points < x[0] - steps[0]) | (points > x[-1] + steps[-1])]:
+            raise UserError(f"{number(point)} is off the axis. {_extent(x)}")
+        return np.searchsorted((x[:-1] + x[1:]) / 2, points)
+
+
+def runs(mask: Mask) -> list[tuple[int, int]]:
+    """The (start, stop) of each unbroken run of True."""
+    edges = np.flatnonzero(np.diff(mask, prepend=False, append=False)).tolist()
+    return list(zip(edges[::2], edges[1::2], strict=True))
+
+
+def spans_in_words(x: Vector, mask: Mask) -> list[str]:
+    """The runs of a mask as positions: ['400–550', '735.5']."""
+    return [
+        number(x[start]) if stop - start == 1 else f"{number(x[start])}–{number(x[stop - 1])}"
+        for start, stop in runs(mask)
+    ]
+
+
+def _joined(ranges: list[tuple[float, float]]) -> tuple[tuple[float, float], ...]:
+    joined: list[tuple[float, float]] = []
+    for low, high in sorted(ranges):
+        if joined and low <= joined[-1][1]:
+            joined[-1] = (joined[-1][0], max(high, joined[-1][1]))
+        else:
+            joined.append((low, high))
+    return tuple(joined)
+
+
+def _extent(x: Vector) -> str:
+    return f"The axis runs from {number(x[0])} to {number(x[-1])}."

@@ -1,0 +1,34 @@
+"""What an axis measures, and in which unit."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Quantity:
+    name: str
+    unit: str = ""
+
+    @property
+    def label(self) -> str:
+        return f"{self.name} ({self.unit})" if self.unit else self.name
+
+    @property
+    def runs_high_to_low(self) -> bool:
+        """Infrared spectra are drawn that way by convention; Raman shifts are not."""
+        return self == WAVENUMBER
+
+
+UNKNOWN_X = Quantity("Wavelength")
+WAVELENGTH = Quantity("Wavelength", "nm")
+MICROMETRES = Quantity("Wavelength", "µm")
+WAVENUMBER = Quantity("Wavenumber", "cm⁻¹")
+RAMAN_SHIFT = Quantity("Raman shift", "cm⁻¹")
+MASS_TO_CHARGE = Quantity("m/z")
+
+UNKNOWN_Y = Quantity("Signal")
+ABSORBANCE = Quantity("Absorbance")
+TRANSMITTANCE = Quantity("Transmittance")
+PERCENT_TRANSMITTANCE = Quantity("Transmittance", "%")
+REFLECTANCE = Quantity("Reflectance")
+PERCENT_REFLECTANCE = Quantity("Reflectance", "%")
+INTENSITY = Quantity("Intensity")

@@ -1,0 +1,1 @@
+"""Files in, spectra out: one module a format."""

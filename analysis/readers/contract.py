@@ -1,0 +1,49 @@
+"""What goes into a reader and what comes out.
+
+A format is a module with two functions:
+
+    recognises(content: bytes) -> bool
+    read(file: File, limits: Limits, corrections: Corrections) -> Found
+"""
+
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+from typing import Literal, TypeAlias
+
+from analysis.quantities import Quantity
+from analysis.spectra import Spectra
+
+Layout: TypeAlias = Literal["rows", "columns", "pairs", "long"]
+
+
+@dataclass(frozen=True)
+class File:
+    """name may hold folders, as in a dropped folder or an archive: 'day 1/run3.csv'."""
+
+    name: str
+    content: bytes
+
+    @property
+    def stem(self) -> str:
+        return PurePosixPath(self.name).stem
+
+
+@dataclass(frozen=True)
+class Corrections:
+    """What the user says of an upload that was read wrongly. What is left unsaid is worked out."""
+
+    layout: Layout | None = None
+    sheet: str | None = None
+    x_column: int | None = None
+    spectrum_columns: tuple[int, ...] | None = None
+    x_quantity: Quantity | None = None
+    y_quantity: Quantity | None = None
+
+
+@dataclass(frozen=True)
+class Found:
+    """A file's spectra as stored, in file order: one `Spectra` for each run of them that shares axis and quantities."""
+
+    blocks: tuple[Spectra, ...]
+    notes: tuple[str, ...] = ()
+    layout: Layout | None = None

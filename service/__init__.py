@@ -1,0 +1,1 @@
+"""Settings, the store, access and the HTTP routes."""

@@ -1,0 +1,19 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+settings.register_profile(
+    "quick", max_examples=40, derandomize=True, deadline=None, suppress_health_check=[HealthCheck.too_slow]
+)
+settings.load_profile("quick")
+
+
+@pytest.fixture(scope="session")
+def public_data():
+    """The folder with the public sets (data/) and instrument files (files/), which the project doesn't ship."""
+    folder = os.environ.get("SPECTRAL_PCA_TEST_DATA")
+    if not folder or not (Path(folder) / "data").is_dir():
+        pytest.skip("SPECTRAL_PCA_TEST_DATA names no folder of public data")
+    return Path(folder).resolve()
