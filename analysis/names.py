@@ -1,0 +1,53 @@
+"""Telling samples of the same name apart."""
+
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import PurePosixPath
+
+
+def distinct(names: Sequence[str]) -> tuple[str, ...]:
+    """The first of equal names keeps it, and the others are numbered: 'a', 'a (2)', 'a (3)'."""
+    taken = set(names)
+    if len(taken) == len(names):
+        return tuple(names)
+    last: Counter[str] = Counter()
+    unique = []
+    for name in names:
+        last[name] += 1
+        if last[name] == 1:
+            unique.append(name)
+            continue
+        while (numbered := f"{name} ({last[name]})") in taken:
+            last[name] += 1
+        taken.add(numbered)
+        unique.append(numbered)
+    return tuple(unique)
+
+
+def distinct_by_file(names: Sequence[str], paths: Sequence[str]) -> tuple[str, ...]:
+    """Equal names take on as much of their files' paths as tells them apart: 'day 1/run', 'day 2/run'."""
+    rows_of: dict[str, list[int]] = {}
+    for row, name in enumerate(names):
+        rows_of.setdefault(name, []).append(row)
+    told = list(names)
+    for name, rows in rows_of.items():
+        if len(rows) > 1:
+            for row, longer in zip(rows, _told_apart(name, [paths[row] for row in rows]), strict=True):
+                told[row] = longer
+    return distinct(told)
+
+
+def _told_apart(name: str, paths: list[str]) -> list[str]:
+    files = [PurePosixPath(path) for path in paths]
+    if len(set(files)) == 1:
+        return [name] * len(files)
+    # Extensions matter only where nothing else differs, as in OPUS's soil.0 and soil.1.
+    by_stem = len({(file.parent, file.stem) for file in files}) == len(set(files))
+    trails = []
+    for file in files:
+        label = file.stem if by_stem else file.name
+        trails.append((*file.parent.parts, label, *([] if file.stem == name else [name])))
+    depths = range(1, max(map(len, trails)) + 1)
+    wanted = len(set(trails))
+    depth = next(depth for depth in depths if len({trail[-depth:] for trail in trails}) == wanted)
+    return ["/".join(trail[-depth:]) for trail in trails]
