@@ -16,6 +16,10 @@ Column: TypeAlias = NDArray[Any]
 """One value a sample: float64 with NaN where empty, or objects that are all str, with "" where empty."""
 
 
+FILE = "file"
+"""The column that holds the path of each spectrum's file, in a data set made of several."""
+
+
 def is_numeric(column: Column) -> bool:
     return column.dtype.kind == "f"
 

@@ -1,1 +1,60 @@
-"""Files in, spectra out: one module a format."""
+"""Files in, spectra out: one module a format.
+
+`read` gives the spectra as they are stored, and `load` one data set on one axis.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from analysis.combining import combine, refusal
+from analysis.combining.part import Loaded, Part
+from analysis.limits import Limits
+from analysis.readers.batch import AS_FOUND, Reading, read
+from analysis.readers.contract import Corrections, File
+from analysis.spectra import FILE, Spectra
+from analysis.wording import count
+
+__all__ = ["Loaded", "Reading", "add", "load", "read"]
+
+_LAYOUTS = {"rows": "in rows", "columns": "in columns", "pairs": "in X,Y pairs", "long": "in a long table"}
+
+
+def load(files: Sequence[File], limits: Limits, corrections: Corrections = AS_FOUND, *, strict: bool) -> Loaded:
+    """One data set from the files. With `strict` a bad file refuses them all; without, it costs only itself."""
+    reading = read(files, limits, corrections)
+    loaded = combine(_parts(reading, len(reading.files) > 1), limits, reading.remarks(), how=_how(reading))
+    if strict and loaded.refused:
+        raise refusal(loaded.refused)
+    return loaded
+
+
+def add(spectra: Spectra, files: Sequence[File], limits: Limits, corrections: Corrections = AS_FOUND) -> Loaded:
+    """The data set with the files' spectra after its own, which keep their names, quantities and points.
+
+    The range shrinks to what all cover. A bad file costs only itself, and it is an error if none is left.
+    """
+    reading = read(files, limits, corrections)
+    anchor = Part("the data set", spectra, len(spectra), anchor=True)
+    loaded = combine([anchor, *_parts(reading, with_paths=True)], limits, reading.remarks())
+    if len(loaded.spectra) == len(spectra):
+        raise refusal(loaded.refused)
+    return loaded
+
+
+def _parts(reading: Reading, with_paths: bool) -> list[Part]:
+    parts = []
+    for path, found in reading.files:
+        for block in found.blocks:
+            if with_paths and FILE not in block.metadata:
+                block = replace(block, metadata={**block.metadata, FILE: np.full(len(block), path, dtype=object)})
+            parts.append(Part(path, block, len(block)))
+    return parts
+
+
+def _how(reading: Reading) -> str:
+    if len(reading.files) != 1:
+        return f"from {count(len(reading.files), 'file')}"
+    found = reading.files[0][1]
+    return _LAYOUTS[found.layout] if found.layout and sum(map(len, found.blocks)) > 1 else ""

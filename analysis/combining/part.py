@@ -1,0 +1,58 @@
+"""What is combined, and what comes of it."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from analysis.spectra import Spectra
+from analysis.wording import listed
+
+
+@dataclass(frozen=True, eq=False)
+class Part:
+    """Spectra on one axis from one source, such as a file.
+
+    `weight` is the part's vote where parts disagree on range or quantity. An anchor outvotes all the others.
+    """
+
+    source: str
+    spectra: Spectra
+    weight: float
+    anchor: bool = False
+
+
+@dataclass(frozen=True)
+class Loaded:
+    """One data set. `refused` has a sentence for each file that is not in it, and `summary` says what is."""
+
+    spectra: Spectra
+    notes: tuple[str, ...]
+    refused: tuple[str, ...]
+    summary: str
+
+
+@dataclass
+class Remarks:
+    """Gathers what is said of each source, so that a thousand files with one note make one sentence."""
+
+    sources_of: dict[str, dict[str, None]] = field(default_factory=dict)
+    refused: list[str] = field(default_factory=list)
+
+    def note(self, source: str, *notes: str) -> None:
+        for note in notes:
+            self.sources_of.setdefault(note, {})[source] = None
+
+    def refuse(self, source: str, reason: str) -> None:
+        self.refused.append(naming(source, reason))
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return tuple(naming(listed(sources), note) for note, sources in self.sources_of.items())
+
+
+def naming(source: str, sentence: str) -> str:
+    """The sentence, led by the source's name unless it already is."""
+    return sentence if not source or sentence.lstrip("“").startswith(source) else f"{source}: {sentence}"
+
+
+def total_weight(parts: Iterable[Part]) -> float:
+    return sum(float("inf") if part.anchor else part.weight for part in parts)

@@ -1,0 +1,65 @@
+"""Spectra at other positions than those measured. Nothing is extrapolated, and gaps stay gaps."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from analysis.arrays import Mask, Matrix, Vector
+from analysis.conversion import with_x_quantity, with_y_quantity
+from analysis.quantities import UNKNOWN_X, UNKNOWN_Y, Quantity
+from analysis.spectra import Spectra
+
+_ROUNDING = 1e-6  # of a position: one axis, stored as float32 or printed to seven digits, differs by less
+_HOLE = 20  # a step this many times those on both sides of it is a stretch that was cut out or not measured
+_VALUES_AT_ONCE = 1_000_000
+
+
+def onto(spectra: Spectra, axis: Vector, x_quantity: Quantity = UNKNOWN_X, y_quantity: Quantity = UNKNOWN_Y) -> Spectra:
+    """The spectra on that axis and in those quantities, with gaps where they don't reach.
+
+    A quantity that either side leaves unknown is taken to be the other's; one that can't be converted is refused.
+    """
+    spectra = with_y_quantity(with_x_quantity(spectra, x_quantity), y_quantity)
+    return replace(spectra, x=axis, values=interpolate(spectra.x, spectra.values, axis))
+
+
+def same_axis(x: Vector, other: Vector) -> bool:
+    """Whether two axes differ by rounding at most."""
+    if len(x) != len(other):
+        return False
+    return bool(np.array_equal(x, other) or np.all(np.abs(x - other) <= slack(x)))
+
+
+def slack(x: Vector) -> float:
+    """How far a position can lie from a point of the axis and still be that point."""
+    rounding = _ROUNDING * max(abs(x[0]), abs(x[-1]))
+    return float(min(rounding, 0.05 * np.diff(x).min()) if len(x) > 1 else rounding)
+
+
+def interpolate(x: Vector, values: Matrix, axis: Vector) -> Matrix:
+    """values (n, p) at x, joined by straight lines and read off at axis (m,). Not a copy if the axes are the same."""
+    if same_axis(x, axis):
+        return values
+    near = slack(x)
+    left = np.clip(np.searchsorted(x, axis + near, side="right") - 1, 0, len(x) - 1)
+    # A position on a measured point takes nothing from the next one, which may be a gap.
+    on_point = np.abs(axis - x[left]) <= near
+    between = ~on_point & (axis > x[0]) & (axis < x[-1]) & ~_hole_follows(x)[left]
+    right = left + between
+    weight = np.where(on_point, 0, np.nan)
+    weight[between] = (axis - x[left])[between] / (x[right] - x[left])[between]
+
+    result = np.empty((len(values), len(axis)))
+    rows = max(1, _VALUES_AT_ONCE // max(len(axis), 1))
+    for start in range(0, len(values), rows):
+        some = values[start : start + rows]
+        result[start : start + rows] = (1 - weight) * some[:, left] + weight * some[:, right]
+    return result
+
+
+def _hole_follows(x: Vector) -> Mask:
+    if len(x) < 4:
+        return np.zeros(len(x), dtype=bool)
+    steps = np.diff(x)
+    beside = np.maximum(np.append(0, steps[:-1]), np.append(steps[1:], 0))
+    return np.append(steps > _HOLE * np.maximum(beside, np.median(steps)), False)

@@ -1,0 +1,142 @@
+"""Zip archives and dropped folders: the files in them, one at a time."""
+
+import io
+import re
+import struct
+import zipfile
+import zlib
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from analysis.errors import UserError
+from analysis.limits import MEGABYTE, Limits
+from analysis.readers.contract import File
+
+_DEEPEST = 3
+_LITTER = re.compile(
+    r"(^|/)(__MACOSX/|\.(git|Trashes|Spotlight-V100|fseventsd|ipynb_checkpoints)/"
+    r"|(\.DS_Store|\.directory|\.gitkeep|\.gitignore|Thumbs\.db|desktop\.ini|Icon\r|\._[^/]*|~\$[^/]*|\.~lock[^/]*)$)",
+    re.IGNORECASE,
+)
+_WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin"}
+_DOCUMENT_PARTS = {
+    "word/document.xml": "a Word document",
+    "ppt/presentation.xml": "a PowerPoint presentation",
+    "Index/Document.iwa": "a Numbers, Pages or Keynote document",
+}
+_DAMAGE = (zipfile.BadZipFile, zlib.error, struct.error, EOFError, OSError, ValueError, OverflowError)
+_DIRECTORY_ENTRY = b"PK\x01\x02"
+_ENCRYPTED = 0x1
+
+
+@dataclass(frozen=True)
+class Refusal:
+    """A file that can't be read, and why."""
+
+    name: str
+    reason: str
+
+
+def unpacked(files: Iterable[File], limits: Limits) -> Iterator[File | Refusal]:
+    """The files in order, with each archive's members in its place and without what operating systems leave about."""
+    files = list(files)
+    return _Unpacking(limits, named=len(files) > 1).files(files, depth=0)
+
+
+@dataclass
+class _Unpacking:
+    """The limits hold for all archives of an upload together, or else archives of archives would multiply them."""
+
+    limits: Limits
+    named: bool
+    members: int = 0
+    size: int = 0
+
+    def files(self, files: Iterable[File], depth: int) -> Iterator[File | Refusal]:
+        for file in files:
+            if _LITTER.search(file.name):
+                continue
+            if not file.content.startswith((b"PK\x03\x04", b"PK\x05\x06")):
+                yield file
+                continue
+            try:
+                yield from self._members(file, depth)
+            except UserError as error:
+                yield Refusal(file.name, str(error))
+
+    def _members(self, file: File, depth: int) -> Iterator[File | Refusal]:
+        archive = self._opened(file)
+        if _is_workbook(file, archive):
+            yield file
+            return
+        if depth >= _DEEPEST:
+            raise UserError(f"{file.name} is packed more than {_DEEPEST} archives deep. Unpack it first.")
+        members = [info for info in archive.infolist() if not info.is_dir() and not _LITTER.search(_path(info))]
+        if not members:
+            raise UserError(f"{file.name} is an archive with no files in it.")
+        if all(info.flag_bits & _ENCRYPTED for info in members):
+            raise UserError(f"{file.name} is protected by a password. Unpack it, and use the files themselves.")
+        self._admit(file, len(members), sum(info.file_size for info in members))
+        folder = re.sub(r"\.zip$", "", file.name, flags=re.IGNORECASE) + "/" if self.named or depth else ""
+        for info in members:
+            try:
+                member = File(folder + _path(info), self._content(archive, info, f"{_path(info)} in {file.name}"))
+            except UserError as error:
+                yield Refusal(folder + _path(info), str(error))
+            else:
+                yield from self.files([member], depth + 1)
+
+    def _opened(self, file: File) -> zipfile.ZipFile:
+        # zipfile builds its whole list of members on opening, whatever count the archive declares. Folders and litter
+        # are entries too, so the exact count has to wait.
+        entries = file.content.count(_DIRECTORY_ENTRY)
+        if entries > 4 * self.limits.archive_members + 100:
+            self._admit(file, entries, 0)
+        try:
+            return zipfile.ZipFile(io.BytesIO(file.content))
+        except (*_DAMAGE, NotImplementedError) as error:
+            raise UserError(f"{file.name} is cut off or damaged. Save or copy it again.") from error
+
+    def _admit(self, file: File, members: int, size: int) -> None:
+        limits = self.limits
+        if self.members + members > limits.archive_members:
+            raise UserError(
+                f"{file.name} makes {self.members + members:,} packed files, and the limit is"
+                f" {limits.archive_members:,}. Use a smaller part of it."
+            )
+        if self.size + size > limits.archive_bytes:
+            raise UserError(
+                f"{file.name} makes {(self.size + size) / MEGABYTE:,.7g} MB unpacked, and the limit is"
+                f" {limits.archive_bytes / MEGABYTE:,.7g} MB. Use a smaller part of it."
+            )
+        self.members += members
+        self.size += size
+
+    def _content(self, archive: zipfile.ZipFile, info: zipfile.ZipInfo, name: str) -> bytes:
+        if info.flag_bits & _ENCRYPTED:
+            raise UserError(f"{name} is protected by a password. Unpack it, and use the file itself.")
+        # Only for these two does zipfile stop at the declared size while it unpacks; it inflates bzip2 in one piece.
+        if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            raise UserError(f"{name} is packed by an unusual method. Unpack it, or zip it again with Deflate.")
+        try:
+            with archive.open(info) as member:
+                return member.read(info.file_size + 1)
+        except (*_DAMAGE, NotImplementedError) as error:
+            raise UserError(f"{name} is damaged. Make the archive again.") from error
+
+
+def _path(info: zipfile.ZipInfo) -> str:
+    return "/".join(part for part in re.split(r"[/\\]", info.filename) if part not in ("", ".", ".."))
+
+
+def _is_workbook(file: File, archive: zipfile.ZipFile) -> bool:
+    """Office files are zip archives too. Those that are not workbooks are refused."""
+    names = {_path(info) for info in archive.infolist()}
+    for part, kind in _DOCUMENT_PARTS.items():
+        if part in names:
+            raise UserError(f"{file.name} is {kind}, not a file of spectra. Copy its table into a CSV or Excel file.")
+    if {"mimetype", "content.xml"} <= names:
+        if b"opendocument.text" in file.content[:200] or b"opendocument.presentation" in file.content[:200]:
+            raise UserError(f"{file.name} is a document, not a file of spectra. Copy its table into a CSV file.")
+        return True
+    return bool(names & _WORKBOOK_PARTS)

@@ -1,0 +1,32 @@
+"""Files that hold no spectra, known by their first bytes so that a refusal can say what they are."""
+
+import re
+
+from analysis.errors import UserError
+from analysis.readers.contract import File
+
+_EXPORT = "Save the spectra from the instrument's program as CSV or JCAMP-DX."
+_KINDS = tuple(
+    (re.compile(signature, re.DOTALL), kind, advice)
+    for signature, kind, advice in (
+        (rb"%PDF-", "a PDF document", _EXPORT),
+        (rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|BM.{4}\0{4}|RIFF.{4}WEBP", "an image", _EXPORT),
+        (rb"\0{3}.ftyp", "a photo or a video", _EXPORT),
+        (rb"\{\\rtf", "a rich text document", "Save it as plain text."),
+        (rb"\x1f\x8b\x08|7z\xbc\xaf|Rar!\x1a|\xfd7zXZ|BZh\d1AY|.{257}ustar", "an archive", "Unpack it, or use zip."),
+        (rb"\x89HDF|CDF[\x01\x02]", "an HDF5 or netCDF file", _EXPORT),
+        (rb"MATLAB \d", "a MATLAB file", "Save the matrix as CSV."),
+        (rb"\x93NUMPY", "a NumPy array", "Save it as CSV."),
+        (rb"PAR1[\0-\x1f]", "a Parquet file", "Save it as CSV."),
+        (rb"SQLite format 3", "a database", _EXPORT),
+        (rb"\x7fELF|MZ\x90\0", "a program", _EXPORT),
+    )
+)
+
+
+def refuse_if_foreign(file: File) -> None:
+    if not file.content or file.content.isspace():
+        raise UserError(f"{file.name} is empty. Save or copy it again.")
+    for signature, kind, advice in _KINDS:
+        if signature.match(file.content):
+            raise UserError(f"{file.name} is {kind}, not a file of spectra that can be read. {advice}")
