@@ -8,6 +8,7 @@ import numpy as np
 from analysis.arrays import Indices, Matrix, Vector
 from analysis.decomposition import decompose
 from analysis.errors import UserError
+from analysis.memo import Remember, afresh
 from analysis.recipe import Recipe
 from analysis.spectra import Spectra
 from analysis.treatment import Treatment, learn
@@ -73,14 +74,13 @@ class PcaModel:
         return self.treatment.restore(scores @ self.loadings)
 
 
-def fit(spectra: Spectra, recipe: Recipe, at_least: int = 1) -> PcaModel:
+def fit(spectra: Spectra, recipe: Recipe, at_least: int = 1, remember: Remember = afresh) -> PcaModel:
     """The first 20 components, or as many as the data hold; more if `at_least` asks for them.
 
     The model holds more components than are usually kept, so that choosing k with `first` needs no refit.
     """
     rows = recipe.training_rows(spectra)
-    training = spectra.take(rows)
-    treatment, centred = learn(training, recipe)
+    treatment, centred = learn(spectra, recipe, rows, remember)
     n, p = centred.shape
     most = min(n - 1, p)
     if not 1 <= at_least <= most:
@@ -96,4 +96,5 @@ def fit(spectra: Spectra, recipe: Recipe, at_least: int = 1) -> PcaModel:
             f"{count(at_least, 'component')} can't be fitted: these spectra vary in only"
             f" {count(len(loadings), 'independent way')}."
         )
-    return PcaModel(treatment, rows, training.names, squares[:most] / (n - 1), centred @ loadings.T, loadings)
+    names = tuple(spectra.names[row] for row in rows.tolist())
+    return PcaModel(treatment, rows, names, squares[:most] / (n - 1), centred @ loadings.T, loadings)

@@ -7,7 +7,7 @@ import numpy as np
 
 from analysis.arrays import Indices, Mask, Vector
 from analysis.errors import UserError
-from analysis.wording import number
+from analysis.wording import listed, number
 
 _NUMBER = r"[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d+)?"
 _UNIT = r"(?: ?(?:nm|[µμu]m|cm(?:\^?-1|⁻¹)|1/cm|m/z))?"
@@ -51,6 +51,11 @@ class Pick:
         spans = sorted([*self.ranges, *((point,) for point in self.points)])
         items = ["-".join(f"{end:.12g}" for end in span) for span in spans]
         return ", ".join([*items, f"every {self.every}"] if self.every > 1 else items)
+
+    def in_words(self) -> str:
+        """The ranges and points for a sentence: '400–550 and 735.5'."""
+        spans = sorted([*self.ranges, *((point,) for point in self.points)])
+        return listed(("–".join(map(number, span)) for span in spans), 20)
 
     def mask(self, x: Vector) -> Mask:
         """Which of the ascending positions x (p,) are picked."""

@@ -6,19 +6,22 @@ from typing import Literal, TypeAlias
 import numpy as np
 
 from analysis.arrays import Indices
+from analysis.errors import UserError
 from analysis.pick import Pick
 from analysis.spectra import Spectra
 from analysis.steps.step import Step
 
 Scale: TypeAlias = Literal["none", "auto", "pareto"]
 SCALES: tuple[Scale, ...] = ("none", "auto", "pareto")
+MOST_STEPS = 12
 
 
 @dataclass(frozen=True)
 class Recipe:
     """Steps in order, then the pick of wavelengths, then centring and scaling.
 
-    The training set is `samples` (all, if it is empty) less `exclude`.
+    The training set is `samples` (all, if it is empty) less `exclude` and `held_out`. An excluded sample is set
+    aside, and a held-out one is projected on the model as a new sample.
     """
 
     steps: tuple[Step, ...] = ()
@@ -26,8 +29,26 @@ class Recipe:
     scale: Scale = "none"
     samples: tuple[str, ...] = ()
     exclude: tuple[str, ...] = ()
+    held_out: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        if len(self.steps) > MOST_STEPS:
+            raise UserError(f"This recipe has {len(self.steps):,} steps, and the limit is {MOST_STEPS}. Remove some.")
+        if self.scale not in SCALES:
+            raise UserError(f"There is no scaling “{str(self.scale)[:40]}”. It has to be none, auto or pareto.")
+
+    @property
+    def active_steps(self) -> tuple[Step, ...]:
+        """The steps that are switched on."""
+        return tuple(step for step in self.steps if step.on)
+
+    @property
+    def nonlinear_steps(self) -> tuple[Step, ...]:
+        """The active steps after which Beer's law gives no amounts."""
+        return tuple(step for step in self.active_steps if not step.keeps_linearity)
 
     def training_rows(self, spectra: Spectra) -> Indices:
         """The rows to fit, in file order."""
         wanted = spectra.rows_named(self.samples) if self.samples else np.arange(len(spectra))
-        return np.setdiff1d(wanted, spectra.rows_named(self.exclude)) if self.exclude else np.unique(wanted)
+        aside = self.exclude + self.held_out
+        return np.setdiff1d(wanted, spectra.rows_named(aside)) if aside else np.unique(wanted)

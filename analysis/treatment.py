@@ -4,26 +4,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from analysis.arrays import Mask, Matrix, Vector
+from analysis.arrays import Indices, Mask, Matrix, Vector
 from analysis.errors import UserError
+from analysis.memo import Remember, afresh
 from analysis.pick import spans_in_words
+from analysis.pipeline import LearnedStep, run_steps
 from analysis.quantities import Quantity
 from analysis.recipe import Recipe, Scale
 from analysis.spectra import Spectra
-from analysis.steps.step import Step
 from analysis.wording import count, listed
 
 _ROUNDING = 1e-13  # a spread this small beside the mean is what rounding leaves of a constant
-
-
-@dataclass(frozen=True, eq=False)
-class LearnedStep:
-    step: Step
-    picked: Mask
-    learned: Vector | None
-
-    def apply(self, spectra: Spectra) -> Spectra:
-        return self.step.apply(spectra, self.picked, self.learned)
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,23 +53,25 @@ class Treatment:
         return centred * self.scale + self.mean
 
 
-def learn(training: Spectra, recipe: Recipe) -> tuple[Treatment, Matrix]:
-    """Learns the recipe on all of `training`, and returns it with the matrix that it makes of them."""
-    if len(training) < 2:
-        raise UserError(f"PCA compares spectra, so it needs at least 2, and here it has {len(training)}.")
-    picked = recipe.pick.mask(training.x)
-    treated, steps = training, []
-    for step in recipe.steps:
-        usable = picked & _complete(treated)
-        steps.append(LearnedStep(step, usable, step.learn(treated, usable)))
-        treated = steps[-1].apply(treated)
+def treated(spectra: Spectra, recipe: Recipe, remember: Remember = afresh) -> Spectra:
+    """All of a data set after the steps, for drawing. Outside the training set, what can't be treated is a gap."""
+    return run_steps(spectra, recipe.training_rows(spectra), recipe, remember).treated
 
-    fitted = picked & _complete(treated)
-    notes = _gap_notes(treated, picked & ~fitted)
+
+def learn(
+    spectra: Spectra, recipe: Recipe, rows: Indices | None = None, remember: Remember = afresh
+) -> tuple[Treatment, Matrix]:
+    """Learns the recipe on those rows (by default all), and returns it with the matrix that it makes of them."""
+    rows = np.arange(len(spectra)) if rows is None else rows
+    run = run_steps(spectra, rows, recipe, remember)
+    training = run.treated.take(rows)
+
+    fitted = run.picked & _complete(training)
+    notes = [*run.notes, *_gap_notes(training, run.picked & ~fitted)]
     if not fitted.any():
         raise UserError(" ".join(["No picked wavelength has a value in every spectrum.", *notes]))
 
-    centred = treated.values.compress(fitted, axis=1)
+    centred = training.values.compress(fitted, axis=1)
     mean = centred.mean(axis=0)
     centred -= mean
     deviation = np.sqrt(np.einsum("ij,ij->j", centred, centred) / (len(centred) - 1))
@@ -93,8 +86,8 @@ def learn(training: Spectra, recipe: Recipe) -> tuple[Treatment, Matrix]:
             where = listed(spans_in_words(training.x[fitted], constant))
             notes.append(f"All spectra have the same value at {where}, which adds nothing to the scaled fit.")
 
-    quantities = training.x_quantity, treated.y_quantity
-    return Treatment(recipe, training.x, *quantities, tuple(steps), fitted, mean, scale, tuple(notes)), centred
+    quantities = training.x_quantity, training.y_quantity
+    return Treatment(recipe, training.x, *quantities, run.steps, fitted, mean, scale, tuple(notes)), centred
 
 
 def _scale(deviation: Vector, scale: Scale) -> Vector:

@@ -1,0 +1,17 @@
+"""The hook by which a caller keeps results between fits."""
+
+from collections.abc import Callable, Hashable
+from typing import Protocol, TypeVar
+
+T = TypeVar("T")
+
+
+class Remember(Protocol):
+    """Gives what `compute` gave for that key before, or calls it. It serves one data set: keys don't name it."""
+
+    def __call__(self, key: Hashable, compute: Callable[[], T], /) -> T: ...
+
+
+def afresh(key: Hashable, compute: Callable[[], T], /) -> T:
+    """Remembers nothing."""
+    return compute()
