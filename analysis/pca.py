@@ -15,6 +15,7 @@ from analysis.treatment import Treatment, learn
 from analysis.wording import count
 
 COMPONENTS_FITTED = 20
+_LEAST_SEEN = 0.01  # of a component's squared loading: scores from less would have over ten times the noise
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,9 +65,28 @@ class PcaModel:
         return np.flatnonzero(np.sum(scores * earlier.scores[there, :k], axis=0) < 0).tolist()
 
     def project(self, spectra: Spectra) -> tuple[Matrix, Matrix]:
-        """The scores S (m, k) and residuals E (m, p) of any spectra, in the centred and scaled space."""
+        """The scores S (m, k) and residuals E (m, p) of spectra on any axis, in the centred and scaled space.
+
+        A spectrum that lacks what the model needs is refused. `treatment.notes_on` tells what was done to the rest.
+        """
         centred = self.treatment.apply(spectra)
         scores = centred @ self.loadings.T
+        return scores, centred - scores @ self.loadings
+
+    def project_treated(self, treated: Spectra) -> tuple[Matrix, Matrix]:
+        """As `project`, but for spectra that are treated already, and it refuses none: it gives what can be had.
+
+        A spectrum with gaps gets the scores that fit its other points best, and its residuals keep the gaps.
+        Its scores are NaN where those points can't tell the components apart.
+        """
+        centred = self.treatment.centre(treated)
+        scores = centred @ self.loadings.T
+        for row in np.flatnonzero(np.isnan(scores).any(axis=1)):
+            present = ~np.isnan(centred[row])
+            loadings = self.loadings[:, present]
+            overlap = loadings @ loadings.T
+            if np.linalg.eigvalsh(overlap)[0] > _LEAST_SEEN:
+                scores[row] = np.linalg.solve(overlap, loadings @ centred[row, present])
         return scores, centred - scores @ self.loadings
 
     def rebuild(self, scores: Matrix) -> Matrix:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from analysis.arrays import Indices, Mask, Vector
+from analysis.arrays import Mask, Vector
 from analysis.errors import UserError
 from analysis.wording import listed, number
 
@@ -37,6 +37,8 @@ class Pick:
             if item is None or (item["every"] and int(item["every"]) == 0):
                 unread = re.split("[,;]", text[at:])[0][:40]
                 raise UserError(f"“{unread}” is not a wavelength or a range. Write them like 400-550, 735.5.")
+            if any(abs(float(end)) > 1e300 for end in item.group("low", "high") if end):
+                raise UserError(f"“{item[0].strip(',; ')[:40]}” is too large to be a wavelength.")
             if item["every"]:
                 every = int(item["every"])
             elif item["high"]:
@@ -60,9 +62,16 @@ class Pick:
     def mask(self, x: Vector) -> Mask:
         """Which of the ascending positions x (p,) are picked."""
         picked = np.zeros(len(x), dtype=bool)
+        if not self.ranges and not self.points:
+            picked[:: self.every] = True
+            return picked
+        if (off := self.split_by(x)[1]) != Pick():
+            raise UserError(
+                f"There are no points at {off.in_words()}. The axis runs from {number(x[0])} to {number(x[-1])}."
+            )
         for start, stop in self._slices(x):
             picked[start : stop : self.every] = True
-        picked[self._nearest(x)] = True
+        picked[np.searchsorted((x[:-1] + x[1:]) / 2, self.points)] = True
         return picked
 
     def inverted(self, x: Vector) -> "Pick":
@@ -77,24 +86,20 @@ class Pick:
             every=self.every,
         )
 
-    def _slices(self, x: Vector) -> list[tuple[int, int]]:
-        if not self.ranges and not self.points:
-            return [(0, len(x))]
-        slices = []
-        for low, high in self.ranges:
-            start = int(np.searchsorted(x, low - abs(low) * _ROUNDING))
-            stop = int(np.searchsorted(x, high + abs(high) * _ROUNDING, side="right"))
-            if start == stop:
-                raise UserError(f"There are no points in {number(low)}–{number(high)}. {_extent(x)}")
-            slices.append((start, stop))
-        return slices
-
-    def _nearest(self, x: Vector) -> Indices:
-        points = np.array(self.points)
+    def split_by(self, x: Vector) -> tuple["Pick", "Pick"]:
+        """The ranges and points that find something on the axis x, and those that don't."""
         steps = np.diff(x) if len(x) > 1 else np.zeros(1)
-        for point in points[(points < x[0] - steps[0]) | (points > x[-1] + steps[-1])]:
-            raise UserError(f"{number(point)} is off the axis. {_extent(x)}")
-        return np.searchsorted((x[:-1] + x[1:]) / 2, points)
+        empty = {span for span, (start, stop) in zip(self.ranges, self._slices(x), strict=True) if start == stop}
+        stray = {point for point in self.points if not x[0] - steps[0] <= point <= x[-1] + steps[-1]}
+        ranges = tuple(span for span in self.ranges if span not in empty)
+        points = tuple(point for point in self.points if point not in stray)
+        return Pick(ranges, points, self.every), Pick(tuple(sorted(empty)), tuple(sorted(stray)))
+
+    def _slices(self, x: Vector) -> list[tuple[int, int]]:
+        low, high = np.reshape(self.ranges, (-1, 2)).T
+        starts = np.searchsorted(x, low - np.abs(low) * _ROUNDING)
+        stops = np.searchsorted(x, high + np.abs(high) * _ROUNDING, side="right")
+        return list(zip(starts.tolist(), stops.tolist(), strict=True))
 
 
 def runs(mask: Mask) -> list[tuple[int, int]]:
@@ -119,7 +124,3 @@ def _joined(ranges: list[tuple[float, float]]) -> tuple[tuple[float, float], ...
         else:
             joined.append((low, high))
     return tuple(joined)
-
-
-def _extent(x: Vector) -> str:
-    return f"The axis runs from {number(x[0])} to {number(x[-1])}."

@@ -1,32 +1,33 @@
 """A recipe with all that it learned from a training set, so that new spectra are treated the same way."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from analysis.arrays import Indices, Mask, Matrix, Vector
 from analysis.errors import UserError
+from analysis.intake import Intake
 from analysis.memo import Remember, afresh
 from analysis.pick import spans_in_words
-from analysis.pipeline import LearnedStep, run_steps
+from analysis.pipeline import LearnedStep, in_words, run_steps
 from analysis.quantities import Quantity
 from analysis.recipe import Recipe, Scale
 from analysis.spectra import Spectra
 from analysis.wording import count, listed
 
 _ROUNDING = 1e-13  # a spread this small beside the mean is what rounding leaves of a constant
+_EXTREME = 1e100  # a spread beyond this, or below its inverse, leaves sums of squares no room in a float
 
 
 @dataclass(frozen=True, eq=False)
 class Treatment:
-    """axis is the training set's whole axis, and `fitted` marks the p points of it that enter the PCA.
+    """`fitted` marks the p points of the training set's whole axis that enter the PCA.
 
     mean and scale are (p,), and y_quantity is what the steps make of the measured quantity.
     """
 
     recipe: Recipe
-    axis: Vector
-    x_quantity: Quantity
+    intake: Intake
     y_quantity: Quantity
     steps: tuple[LearnedStep, ...]
     fitted: Mask
@@ -35,18 +36,53 @@ class Treatment:
     notes: tuple[str, ...]
 
     @property
+    def axis(self) -> Vector:
+        return self.intake.axis
+
+    @property
     def x(self) -> Vector:
         return self.axis[self.fitted]
 
+    @property
+    def x_quantity(self) -> Quantity:
+        return self.intake.x_quantity
+
     def treat(self, spectra: Spectra) -> Spectra:
-        """The spectra after the steps, on the whole axis."""
+        """Any spectra after the steps, on the training set's whole axis, with gaps where there is nothing to be had."""
+        spectra = self.intake.aligned(spectra)
         for step in self.steps:
             spectra = step.apply(spectra)
-        return spectra
+        return replace(spectra, y_quantity=self.y_quantity)
 
     def apply(self, spectra: Spectra) -> Matrix:
-        """The (n, p) matrix that the PCA sees: treated, picked, centred and scaled."""
-        return (self.treat(spectra).values[:, self.fitted] - self.mean) / self.scale
+        """The (n, p) matrix that the PCA sees: aligned, treated, picked, centred and scaled.
+
+        It has no gaps: a spectrum that lacks what the model needs, or that a step can't treat, is refused by name.
+        """
+        spectra = self.intake.admitted(spectra)
+        for step in self.steps:
+            spectra = step.apply(spectra)
+            if (lost := np.isnan(spectra.values) & self.fitted).any():
+                where = in_words(lost, spectra, np.arange(len(spectra)))
+                raise UserError(f"{step.step.heading} can't treat {where}: {step.step.obstacle}.")
+        return self.centre(spectra)
+
+    def notes_on(self, spectra: Spectra) -> list[str]:
+        """What `apply` decides or changes on the way, for new spectra."""
+        notes, before = self.intake.notes_on(spectra), self.intake.aligned(spectra)
+        for step in self.steps:
+            after = step.apply(before)
+            notes += step.step.notes(before, after, np.arange(len(spectra)), step.learned)
+            before = after
+        return notes
+
+    def centre(self, treated: Spectra) -> Matrix:
+        """The (n, p) picked, centred and scaled values of spectra that are treated already. Gaps stay."""
+        centred = treated.values.compress(self.fitted, axis=1)
+        centred -= self.mean
+        if self.recipe.scale != "none":
+            centred /= self.scale
+        return centred
 
     def restore(self, centred: Matrix) -> Matrix:
         """Undoes the centring and scaling, which gives values in the units of the treated spectra."""
@@ -66,18 +102,19 @@ def learn(
     run = run_steps(spectra, rows, recipe, remember)
     training = run.treated.take(rows)
 
-    fitted = run.picked & _complete(training)
+    mean = training.values.mean(axis=0)
+    fitted = run.picked & ~np.isnan(mean)
     notes = [*run.notes, *_gap_notes(training, run.picked & ~fitted)]
     if not fitted.any():
         raise UserError(" ".join(["No picked wavelength has a value in every spectrum.", *notes]))
 
-    centred = training.values.compress(fitted, axis=1)
-    mean = centred.mean(axis=0)
-    centred -= mean
-    deviation = np.sqrt(np.einsum("ij,ij->j", centred, centred) / (len(centred) - 1))
-    constant = deviation <= _ROUNDING * np.abs(mean) * np.sqrt(len(centred))
-    if constant.all():
-        raise UserError(f"All {len(centred)} spectra are the same at the picked wavelengths: there is no variance.")
+    mean = mean[fitted]
+    if fitted.all():
+        centred = training.values - mean
+    else:
+        centred = training.values.compress(fitted, axis=1)
+        centred -= mean
+    deviation, constant = _spread(centred, mean, mixed=bool(run.steps))
     centred[:, constant] = 0
     scale = _scale(np.where(constant, 1, deviation), recipe.scale)
     if recipe.scale != "none":
@@ -86,16 +123,32 @@ def learn(
             where = listed(spans_in_words(training.x[fitted], constant))
             notes.append(f"All spectra have the same value at {where}, which adds nothing to the scaled fit.")
 
-    quantities = training.x_quantity, training.y_quantity
-    return Treatment(recipe, training.x, *quantities, run.steps, fitted, mean, scale, tuple(notes)), centred
+    intake = Intake.learn(spectra, rows, run.steps, fitted)
+    return Treatment(recipe, intake, training.y_quantity, run.steps, fitted, mean, scale, tuple(notes)), centred
+
+
+def _spread(centred: Matrix, mean: Vector, mixed: bool) -> tuple[Vector, Mask]:
+    """Each wavelength's standard deviation, and whether it is constant but for rounding.
+
+    Steps mix wavelengths, so that after them each has rounding errors in proportion to the largest.
+    """
+    n = len(centred)
+    deviation = np.sqrt(np.einsum("ij,ij->j", centred, centred) / (n - 1))
+    if not 1 / _EXTREME < deviation.max() < _EXTREME and centred.any():
+        raise UserError(
+            f"These spectra differ by up to {np.abs(centred).max():.0e}, which is too extreme to square."
+            f" Give them in a unit that brings that between {1 / _EXTREME:.0e} and {_EXTREME:.0e}."
+        )
+    size = max(np.abs(mean).max(), deviation.max()) if mixed else np.abs(mean)
+    constant = deviation <= _ROUNDING * size * np.sqrt(n)
+    if constant.all():
+        after = " after the steps" if mixed else ""
+        raise UserError(f"All {n} spectra are the same at the picked wavelengths{after}: there is no variance.")
+    return deviation, constant
 
 
 def _scale(deviation: Vector, scale: Scale) -> Vector:
     return deviation ** {"none": 0, "pareto": 0.5, "auto": 1}[scale]
-
-
-def _complete(spectra: Spectra) -> Mask:
-    return ~np.isnan(spectra.values.sum(axis=0))
 
 
 def _gap_notes(spectra: Spectra, left_out: Mask) -> list[str]:

@@ -6,7 +6,7 @@ from typing import Annotated
 import numpy as np
 
 from analysis.arrays import Indices, Mask, Vector
-from analysis.quantities import ABSORBANCE, REFLECTANCE, TRANSMITTANCE, Quantity
+from analysis.quantities import ABSORBANCE, PERCENT_TRANSMITTANCE, REFLECTANCE, TRANSMITTANCE, UNKNOWN_Y, Quantity
 from analysis.spectra import Spectra
 from analysis.steps.parameters import Choice
 from analysis.steps.step import Step
@@ -42,6 +42,12 @@ class Absorbance(Step):
             tops = np.fmax.reduce(spectra.values, axis=1, initial=0)[training]
             percent = spectra.y_quantity.unit == "%" or bool(np.median(tops) > _LARGEST_FRACTION)
         return np.full(len(spectra.x), 100.0 if percent else 1.0)
+
+    def presumes(self, measured: Quantity, learned: Vector | None) -> Quantity:
+        assert learned is not None
+        if measured != UNKNOWN_Y:
+            return measured
+        return PERCENT_TRANSMITTANCE if learned[0] == 100 else TRANSMITTANCE
 
     def apply(self, spectra: Spectra, picked: Mask, learned: Vector | None) -> Spectra:
         assert learned is not None

@@ -9,6 +9,7 @@ import numpy as np
 
 from analysis.arrays import Indices, Mask, Vector
 from analysis.errors import UserError
+from analysis.quantities import Quantity
 from analysis.spectra import Spectra
 from analysis.steps.parameters import Parameter
 from analysis.wording import listed
@@ -85,6 +86,10 @@ class Step(ABC):
 
     @abstractmethod
     def apply(self, spectra: Spectra, picked: Mask, learned: Vector | None) -> Spectra: ...
+
+    def presumes(self, measured: Quantity, learned: Vector | None) -> Quantity:
+        """What the step took the measured quantity to be, so that new spectra can be converted to that."""
+        return measured
 
     def removes(self, x: Vector) -> Mask:
         """The points that the step takes out on purpose."""

@@ -1,0 +1,113 @@
+"""What a model asks of new spectra, and how they are brought onto its axis: by position, never by count."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from analysis.arrays import Indices, Mask, Vector
+from analysis.conversion import with_x_quantity
+from analysis.errors import UserError
+from analysis.interpolation import onto, slack
+from analysis.pick import spans_in_words
+from analysis.pipeline import LearnedStep
+from analysis.quantities import UNKNOWN_X, UNKNOWN_Y, Quantity
+from analysis.spectra import Spectra
+from analysis.steps.stretches import holes
+from analysis.wording import count, listed, number
+
+
+@dataclass(frozen=True, eq=False)
+class Intake:
+    """The training set's whole axis and its quantities before any step.
+
+    `measured` marks the points where any training spectrum has a value, and `needed` those that go into the fit,
+    by way of the steps too.
+    """
+
+    axis: Vector
+    x_quantity: Quantity
+    y_quantity: Quantity
+    measured: Mask
+    needed: Mask
+
+    @classmethod
+    def learn(cls, spectra: Spectra, training: Indices, steps: Sequence[LearnedStep], fitted: Mask) -> "Intake":
+        x, quantity = spectra.x, spectra.y_quantity
+        if not steps:
+            return cls(x, spectra.x_quantity, quantity, np.ones(len(x), dtype=bool), fitted)
+        gaps = np.isnan(spectra.values)[training]
+        present = [~np.logical_and.reduce(gaps)]
+        for each in steps:
+            present.append(present[-1] & ~each.step.removes(x))
+            quantity = each.step.presumes(quantity, each.learned)
+        needed = fitted
+        for each, before in zip(reversed(steps), reversed(present[:-1]), strict=True):
+            needed = needed | each.picked if each.step.uses_pick else each.step.needs(needed, x, before)
+        return cls(x, spectra.x_quantity, quantity, present[0], needed & ~gaps.any(axis=0))
+
+    def aligned(self, spectra: Spectra) -> Spectra:
+        """The spectra on this axis and in these quantities, with gaps where they have nothing."""
+        try:
+            converted = with_x_quantity(spectra, self.x_quantity)
+            aligned = onto(converted, self.axis, self.x_quantity, self.y_quantity)
+        except UserError as error:
+            raise UserError(f"{listed(spectra.names)} can't be compared with the model. {error}") from error
+        # Points that the training set lacked are dropped, so that the steps meet the same edges.
+        dropped = ~self.measured | self._in_holes(converted.x)
+        return replace(aligned, values=np.where(dropped, np.nan, aligned.values)) if dropped.any() else aligned
+
+    def admitted(self, spectra: Spectra) -> Spectra:
+        """The aligned spectra, if each has a value wherever the model needs one."""
+        aligned = self.aligned(spectra)
+        lacking = np.isnan(aligned.values) & self.needed
+        if not lacking.any():
+            return aligned
+        first, *others = np.flatnonzero(lacking.any(axis=1)).tolist()
+        own = with_x_quantity(spectra.take(np.array([first])), self.x_quantity)
+        unit = f" {self.x_quantity.unit}".rstrip()
+        covered = _where(own.x, ~np.isnan(own.values[0]))
+        also = f" The same goes for {listed(spectra.names[row] for row in others)}." if others else ""
+        raise UserError(
+            f"{own.names[0]} covers {covered + unit if covered else 'nothing'}, and the model needs"
+            f" {_where(self.axis, self.needed)}{unit}: it has no value at"
+            f" {_where(self.axis, lacking[first])}.{also}"
+            " Fit the model on wavelengths that all have, or leave these spectra out."
+        )
+
+    def notes_on(self, spectra: Spectra) -> list[str]:
+        notes = []
+        for theirs, ours, unknown in (
+            (spectra.x_quantity, self.x_quantity, UNKNOWN_X),
+            (spectra.y_quantity, self.y_quantity, UNKNOWN_Y),
+        ):
+            if theirs == ours:
+                continue
+            if ours == unknown:
+                notes.append(f"The new spectra give {theirs.label}, and the model is taken to be in the same.")
+            elif theirs == unknown:
+                notes.append(f"The new spectra name no quantity, and are taken to give {ours.label} as the model does.")
+            else:
+                notes.append(f"The new spectra were converted from {theirs.label} to {ours.label}.")
+        x, wanted = with_x_quantity(spectra, self.x_quantity).x, self.axis[self.needed]
+        nearest = x[np.searchsorted((x[:-1] + x[1:]) / 2, wanted)]
+        if np.any(np.abs(nearest - wanted) > slack(x)):
+            notes.append(
+                f"The new spectra were interpolated from their {_points(x)} onto the model's {_points(wanted)}."
+            )
+        return notes
+
+    def _in_holes(self, x: Vector) -> Mask:
+        """The points of this axis that lie in a band which was cut out of the axis x."""
+        before = np.flatnonzero(holes(x))
+        edges = np.column_stack([x[before] + slack(x), x[before + 1] - slack(x)]).ravel()
+        return np.searchsorted(edges, self.axis) % 2 == 1
+
+
+def _where(x: Vector, mask: Mask) -> str:
+    spans = spans_in_words(x, mask)
+    return listed(spans) if len(spans) <= 6 else _points(x[mask])
+
+
+def _points(x: Vector) -> str:
+    return f"{count(len(x), 'point')} in {number(x[0])}–{number(x[-1])}"
