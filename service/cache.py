@@ -1,0 +1,88 @@
+"""A worker's memory of what it has loaded and computed, bounded in bytes."""
+
+import sys
+import threading
+from collections import OrderedDict
+from collections.abc import Callable, Hashable, Mapping
+from concurrent.futures import Future
+from dataclasses import fields, is_dataclass
+from typing import Any, TypeVar
+
+import numpy as np
+
+from service.settings import Settings
+
+T = TypeVar("T")
+_ENTRY_BYTES = 200
+
+
+def size_of(value: object) -> int:
+    """The bytes that a value keeps alive, through dataclasses and containers. A view counts as its whole array."""
+    total, seen, waiting = 0, set(), [value]
+    while waiting:
+        part = waiting.pop()
+        if id(part) in seen:
+            continue
+        seen.add(id(part))
+        total += sys.getsizeof(part)
+        if isinstance(part, str | bytes | int | float):
+            continue
+        if isinstance(part, np.ndarray):
+            waiting.append(part.base)
+            if part.dtype == object:
+                waiting.extend(part.flat)
+        elif isinstance(part, memoryview):
+            waiting.append(part.obj)
+        elif isinstance(part, Mapping):
+            waiting += [*part.keys(), *part.values()]
+        elif isinstance(part, tuple | list | set | frozenset):
+            waiting.extend(part)
+        elif is_dataclass(part) and not isinstance(part, type):
+            waiting += [getattr(part, each.name) for each in fields(part)]
+            waiting.extend(getattr(part, "__dict__", {}).values())  # what cached properties hold
+    return total
+
+
+class Cache:
+    """Forgets what was used longest ago. Safe for threads."""
+
+    def __init__(self, capacity: int) -> None:
+        self.capacity = capacity
+        self.used = 0
+        self._lock = threading.Lock()
+        self._entries: OrderedDict[Hashable, tuple[Any, int]] = OrderedDict()
+        self._underway: dict[Hashable, Future[Any]] = {}
+
+    def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
+        """The value for a key. Threads that ask together wait for one computation; a failure is not kept."""
+        with self._lock:
+            if key in self._entries:
+                self._entries.move_to_end(key)
+                return self._entries[key][0]
+            mine: Future[T] = Future()
+            result = self._underway.setdefault(key, mine)
+        if result is mine:
+            try:
+                value = compute()
+                self._keep(key, value)
+                mine.set_result(value)
+            except BaseException as error:
+                mine.set_exception(error)
+            finally:
+                with self._lock:
+                    del self._underway[key]
+        return result.result()
+
+    def _keep(self, key: Hashable, value: object) -> None:
+        size = _ENTRY_BYTES + size_of((key, value))
+        if size > self.capacity:
+            return
+        with self._lock:
+            self._entries[key] = value, size
+            self.used += size
+            while self.used > self.capacity:
+                self.used -= self._entries.popitem(last=False)[1][1]
+
+
+CACHE = Cache(Settings.cache_bytes)
+remember = CACHE.remember

@@ -1,0 +1,1 @@
+"""What is kept, on SQLite or PostgreSQL. Nothing here knows who is asking."""

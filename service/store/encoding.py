@@ -1,0 +1,96 @@
+"""A data set as bytes. These formats are part of the schema.
+
+matrix   little-endian float64: the p positions, then the n × p values, one spectrum after another
+labels   zlib-compressed JSON: names, metadata, quantities, notes and corrections
+files    one line of JSON with each original file's name and size, then their bytes end to end
+"""
+
+import json
+import zlib
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+import numpy as np
+
+from analysis.quantities import Quantity
+from analysis.readers.contract import Corrections, File
+from analysis.spectra import Spectra, is_numeric
+from service.store.contents import Pieces
+
+
+@dataclass(frozen=True, eq=False)
+class Body:
+    """What never changes in a version of a data set."""
+
+    spectra: Spectra
+    notes: tuple[str, ...] = ()
+    corrections: Corrections = field(default_factory=Corrections)
+
+
+def pack_json(value: Any) -> Pieces:
+    return [zlib.compress(json.dumps(value, separators=(",", ":"), allow_nan=False).encode())]
+
+
+def unpack_json(content: bytearray) -> Any:
+    return json.loads(zlib.decompress(content))
+
+
+def pack_matrix(spectra: Spectra) -> Pieces:
+    return [np.ascontiguousarray(array, dtype="<f8").data.cast("B") for array in (spectra.x, spectra.values)]
+
+
+def pack_labels(body: Body) -> Pieces:
+    spectra = body.spectra
+    metadata = [
+        {"name": name, "numbers": np.where(np.isfinite(column), column.astype(object), np.array(None)).tolist()}
+        if is_numeric(column)
+        else {"name": name, "text": column.tolist()}
+        for name, column in spectra.metadata.items()
+    ]
+    return pack_json(
+        {
+            "names": spectra.names,
+            "metadata": metadata,
+            "x_quantity": asdict(spectra.x_quantity),
+            "y_quantity": asdict(spectra.y_quantity),
+            "notes": body.notes,
+            "corrections": {name: value for name, value in asdict(body.corrections).items() if value is not None},
+        }
+    )
+
+
+def unpack_body(matrix: bytearray, packed_labels: bytearray) -> Body:
+    labels = unpack_json(packed_labels)
+    rows = np.frombuffer(matrix, dtype="<f8").reshape(len(labels["names"]) + 1, -1)
+    metadata = {
+        column["name"]: np.array(column["text"], dtype=object)
+        if "text" in column
+        else np.array(column["numbers"], dtype=float)
+        for column in labels["metadata"]
+    }
+    for array in (rows, *metadata.values()):
+        array.flags.writeable = False  # every visitor is given these same arrays
+    quantities = Quantity(**labels["x_quantity"]), Quantity(**labels["y_quantity"])
+    spectra = Spectra(rows[0], rows[1:], tuple(labels["names"]), metadata, *quantities)
+    corrections = {name: _correction(value) for name, value in labels["corrections"].items()}
+    return Body(spectra, tuple(labels["notes"]), Corrections(**corrections))
+
+
+def _correction(value: Any) -> Any:
+    if isinstance(value, dict):
+        return Quantity(**value)
+    return tuple(value) if isinstance(value, list) else value
+
+
+def pack_files(files: Sequence[File]) -> Pieces:
+    index = json.dumps([[file.name, len(file.content)] for file in files])
+    return [index.encode() + b"\n", *(file.content for file in files)]
+
+
+def unpack_files(content: bytearray) -> list[File]:
+    start, files = content.index(b"\n") + 1, []
+    for name, size in json.loads(content[:start]):
+        files.append(File(name, bytes(memoryview(content)[start : start + size])))
+        start += size
+    return files

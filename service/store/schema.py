@@ -1,0 +1,149 @@
+"""The tables. Every later release has to open them, so a change needs a new VERSION and a migration.
+
+Times are seconds since 1970 in UTC. A person is a random id that a signed cookie vouches for, or INSTRUCTOR.
+No table has a sequence, so rows move between databases as they are.
+"""
+
+from typing import Any
+
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    Column,
+    Double,
+    ForeignKey,
+    Index,
+    Integer,
+    LargeBinary,
+    MetaData,
+    Table,
+    Text,
+    UniqueConstraint,
+)
+
+VERSION = 1
+INSTRUCTOR = "instructor"
+
+TABLES = MetaData(
+    naming_convention={
+        "pk": "pk_%(table_name)s",
+        "fk": "fk_%(table_name)s_%(column_0_name)s",
+        "uq": "uq_%(table_name)s_%(column_0_N_name)s",
+        "ix": "ix_%(table_name)s_%(column_0_N_name)s",
+    }
+)
+
+
+def _required(name: str, kind: Any, **options: Any) -> Column[Any]:
+    return Column(name, kind, nullable=False, **options)
+
+
+def _part_of(name: str, whole: str, **options: Any) -> Column[Any]:
+    """A reference to a row that takes this one with it when it is deleted."""
+    return Column(name, Text, ForeignKey(whole, ondelete="CASCADE"), nullable=False, **options)
+
+
+# schema_version, instructor_key, and the secret that signs cookies.
+instance = Table("instance", TABLES, _required("name", Text, primary_key=True), _required("value", Text))
+
+contents = Table("contents", TABLES, _required("id", Text, primary_key=True), _required("size", BigInteger))
+
+chunks = Table(
+    "chunks",
+    TABLES,
+    _part_of("content", "contents.id", primary_key=True),
+    _required("position", Integer, primary_key=True),
+    _required("bytes", LargeBinary),
+)
+
+rooms = Table(
+    "rooms",
+    TABLES,
+    _required("id", Text, primary_key=True),
+    _required("name", Text),
+    _required("join_key", Text),
+    _required("code", Text, unique=True),
+    _required("closed", Boolean),
+    _required("created", Double),
+)
+
+members = Table(
+    "members",
+    TABLES,
+    _part_of("room", "rooms.id", primary_key=True),
+    _required("person", Text, primary_key=True, index=True),
+    _required("name", Text),
+    _required("removed", Boolean),
+    _required("joined", Double),
+)
+
+# One immutable version of a data set, a library or a view; only its name changes. The versions of one thing share a
+# family. Copies share the origin of what they were copied from. items.py lists the kinds and the roles.
+items = Table(
+    "items",
+    TABLES,
+    _required("id", Text, primary_key=True),
+    _required("kind", Text),
+    _required("role", Text),
+    _required("family", Text),
+    _required("version", Integer),
+    _required("origin", Text),
+    _required("owner", Text, index=True),
+    Column("room", Text, ForeignKey("rooms.id"), index=True),
+    _required("name", Text),
+    _required("summary", Text),
+    _required("simulated", Boolean),
+    _required("created", Double),
+    UniqueConstraint("family", "version"),
+)
+
+# What an item is made of. Items share contents, and a content goes when the last part that names it does.
+parts = Table(
+    "parts",
+    TABLES,
+    _part_of("item", "items.id", primary_key=True),
+    _required("name", Text, primary_key=True),
+    _required("position", Integer, primary_key=True),
+    Column("content", Text, ForeignKey("contents.id"), nullable=False, index=True),
+)
+
+# A pool's history: `number` counts its additions and `removal` its removals. What is taken out stays stored, unseen,
+# because the rows of earlier states are worked out from it. `source` is the family that the item was copied from.
+contributions = Table(
+    "contributions",
+    TABLES,
+    _part_of("room", "rooms.id", primary_key=True),
+    _required("number", Integer, primary_key=True),
+    _part_of("item", "items.id", index=True),
+    _required("source", Text),
+    Column("removal", Integer),
+)
+
+# The hidden labels are the item's part "key". Until they are revealed, what has the origin `source` is sealed.
+unknowns = Table(
+    "unknowns",
+    TABLES,
+    _part_of("item", "items.id", primary_key=True),
+    _required("source", Text, index=True),
+    _required("revealed", Boolean),
+)
+
+answers = Table(
+    "answers",
+    TABLES,
+    _part_of("item", "unknowns.item", primary_key=True),
+    _required("person", Text, primary_key=True),
+    _required("sample", Text, primary_key=True),
+    _required("answer", Text),
+    _required("created", Double),
+)
+
+# Recent wrong keys and codes, so that all workers count the same ones.
+failures = Table(
+    "failures",
+    TABLES,
+    _required("address", Text),
+    _required("what", Text),
+    _required("time", Double),
+    Index(None, "address", "what"),
+)

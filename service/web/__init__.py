@@ -1,0 +1,36 @@
+"""The Flask server that the dashboard is mounted on."""
+
+from functools import partial
+
+from flask import Flask
+
+from service.access import guard
+from service.cache import CACHE
+from service.instance import Instance
+from service.settings import Settings
+from service.web import entry, errors, responses, sizes, upload
+from service.web.proxy import BehindProxy
+from service.web.turns import TakingTurns
+
+
+def create_server(settings: Settings) -> Flask:
+    instance = Instance.open(settings)
+    CACHE.capacity = settings.cache_bytes
+    server = Flask(__name__, static_folder=None)
+    server.wsgi_app = BehindProxy(TakingTurns(server.wsgi_app), settings)  # type: ignore[method-assign]
+
+    # Registered first, so the guard runs before every route and hook that is added later, Dash's too.
+    server.before_request(partial(guard.admit, instance))
+    server.before_request(sizes.limit_body)
+    server.after_request(partial(guard.set_cookie, instance))
+    responses.register(server, settings)
+    errors.register(server)
+    server.register_blueprint(upload.routes)
+    server.register_blueprint(entry.routes)
+
+    @server.get("/healthz")
+    def health() -> dict[str, str]:
+        instance.database.check()
+        return {"status": "ok"}
+
+    return server

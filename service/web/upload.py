@@ -1,0 +1,136 @@
+"""POST /upload: files in, a stored data set out."""
+
+import errno
+import io
+import shutil
+import threading
+from http import HTTPStatus
+from pathlib import PurePosixPath
+from tempfile import SpooledTemporaryFile
+from typing import IO, Any
+
+import numpy as np
+from flask import Blueprint, request
+from werkzeug.datastructures import MultiDict
+from werkzeug.exceptions import RequestEntityTooLarge
+from werkzeug.formparser import FormDataParser
+
+from analysis import readers
+from analysis.errors import UserError
+from analysis.limits import MEGABYTE, Limits
+from analysis.readers import Loaded
+from analysis.readers.contract import File
+from analysis.wording import count, listed
+from service import typed
+from service.access import visitor
+from service.refusal import Refusal
+from service.store.database import DISK_FULL
+from service.store.encoding import Body
+
+routes = Blueprint("upload", __name__)
+
+_LARGE_BYTES = 5 * MEGABYTE
+_OTHER_FIELDS = 8
+_BROKEN_OFF = "The upload broke off, and nothing of it was stored. Try again."
+# Bodies wait on the disk, and these bound how many of them are in memory. A large one holds up no small one.
+_large_turn, _small_turn = threading.Semaphore(1), threading.Semaphore(2)
+
+
+@routes.post("/upload")
+def upload() -> dict[str, Any]:
+    settings = visitor().instance.settings
+    visitor().check_room_for(request.content_length or 0)
+    with SpooledTemporaryFile(MEGABYTE) as body:
+        size = _receive(body)
+        with _large_turn if size > _LARGE_BYTES else _small_turn:
+            form, files = _parse(body, settings.limits)
+            if add_to := form.get("add_to"):
+                earlier = visitor().open(add_to)
+                loaded = readers.add(earlier.spectra, files, settings.limits)
+                stored = visitor().revise(add_to, loaded.spectra, (*earlier.notes, *loaded.notes), files)
+            else:
+                loaded = readers.load(files, settings.limits, strict=False)
+                if form.get("least") == "2":
+                    _check_fit_for_pca(loaded, files)
+                stored = visitor().add(_name_for(files), Body(loaded.spectra, loaded.notes), files)
+    return {
+        "id": stored.id,
+        "url": f"{settings.prefix}?data={stored.id}",
+        "name": stored.name,
+        "summary": loaded.summary,
+        "notes": loaded.notes,
+        "refused": loaded.refused,
+    }
+
+
+def _receive(body: IO[bytes]) -> int:
+    try:
+        shutil.copyfileobj(request.stream, body, MEGABYTE)
+        body.flush()
+    except OSError as error:
+        if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            raise Refusal(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, DISK_FULL) from error
+        raise UserError(_BROKEN_OFF) from error
+    size = body.tell()
+    if size < (request.content_length or 0):
+        raise UserError(_BROKEN_OFF)
+    body.seek(0)
+    return size
+
+
+def _parse(body: IO[bytes], limits: Limits) -> tuple[MultiDict[str, str], list[File]]:
+    parser = FormDataParser(
+        stream_factory=lambda *_, **__: io.BytesIO(),
+        max_form_memory_size=MEGABYTE,
+        max_form_parts=limits.archive_members + _OTHER_FIELDS,
+        silent=False,
+    )
+    too_many = Refusal(
+        HTTPStatus.REQUEST_ENTITY_TOO_LARGE,
+        f"The limit is {count(limits.archive_members, 'file')} in one upload. Send fewer at a time.",
+    )
+    if request.mimetype != "multipart/form-data":
+        raise UserError("Send the files as multipart/form-data, in the field “files”.")
+    try:
+        _, form, parts = parser.parse(body, request.mimetype, None, request.mimetype_params)
+    except RequestEntityTooLarge:
+        raise too_many from None
+    except ValueError:
+        raise UserError("The upload is not a whole multipart form, and nothing of it was stored.") from None
+    files = []
+    for part in parts.getlist("files"):
+        with part.stream as content:
+            files.append(File(_path(part.filename or ""), content.read()))
+    if not files:
+        raise UserError("The upload holds no files. Send them in the field “files”.")
+    if len(files) > limits.archive_members:
+        raise too_many
+    return form, files
+
+
+def _path(given: str) -> str:
+    """A name with its folders. It is only ever shown, and never used as a path on the server."""
+    steps = typed.printable(given).replace("\\", "/").split("/")
+    return "/".join(step for step in steps if step not in ("", ".", ".."))[-1000:] or "unnamed"
+
+
+def _name_for(files: list[File]) -> str:
+    paths = [PurePosixPath(file.name) for file in files]
+    if len(files) == 1:
+        name = paths[0].stem
+    elif len({path.parts[0] for path in paths}) == 1 and len(paths[0].parts) > 1:
+        name = paths[0].parts[0]
+    else:
+        name = listed([path.stem for path in paths], 2)
+    return name.strip()[: typed.LONGEST_NAME] or "Spectra"
+
+
+def _check_fit_for_pca(loaded: Loaded, files: list[File]) -> None:
+    values, source = loaded.spectra.values, listed(file.name for file in files)
+    if len(values) < 2:
+        reason = f"There is only 1 spectrum in {source}. PCA compares spectra, so drop at least 2 together."
+    elif not np.any(np.fmax.reduce(values) > np.fmin.reduce(values)):
+        reason = f"All {len(values):,} spectra in {source} are the same: there is no variance for PCA to explain."
+    else:
+        return
+    raise UserError(" ".join([reason, *loaded.refused[:3]]))
