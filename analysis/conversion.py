@@ -16,6 +16,7 @@ _TIMES_NANOMETRES = {quantities.WAVENUMBER: 1e7, quantities.ELECTRONVOLTS: 1239.
 _TRANSMITTED = {quantities.TRANSMITTANCE: 1.0, quantities.PERCENT_TRANSMITTANCE: 100.0}
 _REFLECTED = {quantities.REFLECTANCE: 1.0, quantities.PERCENT_REFLECTANCE: 100.0}
 _EITHER_SHIFT = {quantities.WAVENUMBER, quantities.RAMAN_SHIFT}
+_EITHER_COUNT = {quantities.INTENSITY, quantities.PEAK_HEIGHT}
 RATIOS = frozenset({quantities.ABSORBANCE, quantities.KUBELKA_MUNK, *_TRANSMITTED, *_REFLECTED})
 """Quantities measured against a reference beam. Their values don't depend on the unit of the axis."""
 
@@ -69,6 +70,8 @@ def with_y_quantity(spectra: Spectra, target: Quantity) -> Spectra:
     """The spectra in the quantity that others have: A = −log₁₀ T. A transmittance ≤ 0 becomes a gap."""
     source = spectra.y_quantity
     if target in (source, quantities.UNKNOWN_Y):
+        return spectra
+    if {source, target} == _EITHER_COUNT and spectra.x_quantity == quantities.MASS_TO_CHARGE:
         return spectra
     if source == quantities.UNKNOWN_Y:
         return replace(spectra, y_quantity=target)

@@ -6,7 +6,7 @@ import numpy as np
 
 from analysis.arrays import Mask, Matrix, Vector
 from analysis.conversion import with_x_quantity, with_y_quantity
-from analysis.quantities import UNKNOWN_X, UNKNOWN_Y, Quantity
+from analysis.quantities import MASS_TO_CHARGE, PEAK_HEIGHT, UNKNOWN_X, UNKNOWN_Y, Quantity
 from analysis.spectra import Spectra
 
 _ROUNDING = 1e-6  # of a position: one axis, stored as float32 or printed to seven digits, differs by less
@@ -20,7 +20,31 @@ def onto(spectra: Spectra, axis: Vector, x_quantity: Quantity = UNKNOWN_X, y_qua
     A quantity that either side leaves unknown is taken to be the other's; one that can't be converted is refused.
     """
     spectra = with_y_quantity(with_x_quantity(spectra, x_quantity), y_quantity)
-    return replace(spectra, x=axis, values=interpolate(spectra.x, spectra.values, axis))
+    return replace(spectra, x=axis, values=values_at(spectra, axis))
+
+
+def values_at(spectra: Spectra, axis: Vector) -> Matrix:
+    """The (n, m) values at the positions in axis (m,)."""
+    if is_peak_list(spectra) and not same_axis(spectra.x, axis):
+        return _peaks_at(spectra, axis)
+    return interpolate(spectra.x, spectra.values, axis)
+
+
+def is_peak_list(spectra: Spectra) -> bool:
+    """Mass spectra are often stored as their peaks alone. A line between two peaks means nothing."""
+    if spectra.y_quantity == PEAK_HEIGHT:
+        return True
+    x = spectra.x
+    return spectra.x_quantity == MASS_TO_CHARGE and np.array_equal(x, np.rint(x)) and len(np.unique(np.diff(x))) > 1
+
+
+def _peaks_at(spectra: Spectra, axis: Vector) -> Matrix:
+    """Each peak goes to the nearest position, if that is within half a unit. Elsewhere the spectrum is 0."""
+    nearest = np.searchsorted(axis[:-1] / 2 + axis[1:] / 2, spectra.x)
+    listed = np.abs(axis[nearest] - spectra.x) <= 0.5
+    result = np.zeros((len(spectra), len(axis)))
+    np.add.at(result, (slice(None), nearest[listed]), spectra.values[:, listed])
+    return result
 
 
 def same_axis(x: Vector, other: Vector) -> bool:

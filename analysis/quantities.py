@@ -35,3 +35,6 @@ REFLECTANCE = Quantity("Reflectance")
 PERCENT_REFLECTANCE = Quantity("Reflectance", "%")
 KUBELKA_MUNK = Quantity("Kubelka–Munk")
 INTENSITY = Quantity("Intensity")
+PEAK_HEIGHT = Quantity("Peak height")
+"""Of a list of peaks, which is zero between them."""
+SINGLE_BEAM = Quantity("Single beam")

@@ -2,19 +2,20 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 
-from analysis.arrays import Matrix, Vector
+from analysis.arrays import Vector
 from analysis.combining.columns import merged_columns
 from analysis.combining.overlap import common_axis, overlapping, range_setters
 from analysis.combining.part import Loaded, Part, Remarks
 from analysis.combining.units import reconciled
 from analysis.errors import UserError
-from analysis.interpolation import interpolate, same_axis
+from analysis.interpolation import is_peak_list, same_axis, values_at
 from analysis.limits import Limits
 from analysis.names import distinct, distinct_by_file
-from analysis.quantities import MASS_TO_CHARGE, UNKNOWN_Y
+from analysis.quantities import MASS_TO_CHARGE, PEAK_HEIGHT, UNKNOWN_Y
 from analysis.spectra import Spectra
 from analysis.wording import count, listed
 
@@ -34,7 +35,7 @@ def combine(
         raise refusal(remarks.refused)
     if len(kept) == 1:
         spectra = kept[0].spectra
-    elif _are_peak_lists(kept):
+    elif _are_peak_lists([part.spectra for part in kept]):
         spectra = _peaks_side_by_side(kept, limits, remarks)
     else:
         spectra = _in_overlap(overlapping(kept, least_share, remarks), limits, remarks)
@@ -63,16 +64,13 @@ def _in_overlap(parts: list[Part], limits: Limits, remarks: Remarks) -> Spectra:
     axis = common_axis(parts)
     if not len(axis):
         raise UserError(f"{listed(dict.fromkeys(part.source for part in parts))} have no point of the axis in common.")
-    values = _matrix_for(parts, axis, limits)
-    row, moved = 0, []
+    spectra = _stacked(parts, axis, limits, remarks)
+    moved = []
     for part in parts:
         x = part.spectra.x
-        values[row : row + len(part.spectra)] = interpolate(x, part.spectra.values, axis)
-        row += len(part.spectra)
         start = max(int(np.searchsorted(x, axis[0])) - 1, 0)
         if not any(same_axis(x[first : first + len(axis)], axis) for first in (start, start + 1)):
             moved.append(part.source)
-    spectra = _stacked(parts, axis, values, remarks)
     for source in moved:
         remarks.note(source, f"Interpolated to the common axis, {count(len(axis), 'point')} in {spectra.span}.")
     causes = range_setters(parts, axis)
@@ -81,36 +79,27 @@ def _in_overlap(parts: list[Part], limits: Limits, remarks: Remarks) -> Spectra:
     return spectra
 
 
-def _are_peak_lists(parts: list[Part]) -> bool:
-    """Mass spectra are often stored as their peaks alone, at whole masses. A line between two peaks means nothing."""
-    axes = [part.spectra.x for part in parts]
-    return (
-        parts[0].spectra.x_quantity == MASS_TO_CHARGE
-        and all(np.array_equal(x, np.rint(x)) for x in axes)
-        and any(len(np.unique(np.diff(x))) > 1 for x in axes)
-        and not all(np.array_equal(x, axes[0]) for x in axes)
-    )
+def _are_peak_lists(sets: list[Spectra]) -> bool:
+    return any(map(is_peak_list, sets)) and not all(same_axis(spectra.x, sets[0].x) for spectra in sets)
 
 
 def _peaks_side_by_side(parts: list[Part], limits: Limits, remarks: Remarks) -> Spectra:
-    axis = np.unique(np.concatenate([part.spectra.x for part in parts]))
-    values = _matrix_for(parts, axis, limits)
-    row = 0
-    for part in parts:
-        values[row : row + len(part.spectra), np.searchsorted(axis, part.spectra.x)] = part.spectra.values
-        row += len(part.spectra)
-    remarks.note("", "These mass spectra list their peaks only, so a mass that one of them doesn't list counts as 0.")
-    return _stacked(parts, axis, values, remarks)
+    positions = np.unique(np.concatenate([part.spectra.x for part in parts]))
+    axis = np.unique(np.rint(positions))
+    parts = [replace(part, spectra=replace(part.spectra, y_quantity=PEAK_HEIGHT)) for part in parts]
+    if len(axis) < len(positions):
+        remarks.note("", "The positions of peaks were rounded to whole numbers, so that they can be compared.")
+    remarks.note("", "These spectra list their peaks only, so one that lists no peak at a position is 0 there.")
+    return _stacked(parts, axis, limits, remarks)
 
 
-def _matrix_for(parts: list[Part], axis: Vector, limits: Limits) -> Matrix:
-    rows = sum(len(part.spectra) for part in parts)
-    limits.check_shape("The combined data set", rows, len(axis))
-    return np.zeros((rows, len(axis)))
-
-
-def _stacked(parts: list[Part], axis: Vector, values: Matrix, remarks: Remarks) -> Spectra:
+def _stacked(parts: list[Part], axis: Vector, limits: Limits, remarks: Remarks) -> Spectra:
     """An anchor comes first and keeps its names, since links and recipes refer to them."""
+    starts = np.cumsum([0, *(len(part.spectra) for part in parts)]).tolist()
+    limits.check_shape("The combined data set", starts[-1], len(axis))
+    values = np.empty((starts[-1], len(axis)))
+    for part, (start, stop) in zip(parts, pairwise(starts), strict=True):
+        values[start:stop] = values_at(part.spectra, axis)
     fixed = [name for part in parts if part.anchor for name in part.spectra.names]
     free = [(name, part.source) for part in parts if not part.anchor for name in part.spectra.names]
     given = [name for name, _ in free]

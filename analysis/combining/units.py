@@ -92,7 +92,7 @@ def _with_y(part: Part, target: Quantity, level: float, remarks: Remarks) -> Spe
             part.source, f"No quantity is stated, so the values were taken for {target.label}, like the others."
         )
     spectra = with_y_quantity(part.spectra, target)
-    if source not in (target, UNKNOWN_Y):
+    if source != target and y_converts(source, target):
         remarks.note(part.source, f"Converted {source.label} to {target.label}, like the others.")
         if target == ABSORBANCE and np.any(part.spectra.values <= 0):
             remarks.note(part.source, "A transmittance of 0 or less has no absorbance, so those points became gaps.")

@@ -1,20 +1,20 @@
 """The table of formats. The first that recognises a file's content reads it."""
 
-from collections.abc import Callable
 from typing import Protocol
 
 from analysis.limits import Limits
-from analysis.readers import text
+from analysis.readers import jcamp, omnic, opus, perkinelmer, renishaw, spc, text
 from analysis.readers.contract import Corrections, File, Found
 from analysis.readers.foreign import refuse_if_foreign
 
 
 class Format(Protocol):
-    recognises: Callable[[bytes], bool]
-    read: Callable[[File, Limits, Corrections], Found]
+    def recognises(self, content: bytes) -> bool: ...
+
+    def read(self, file: File, limits: Limits, corrections: Corrections) -> Found: ...
 
 
-FORMATS: tuple[Format, ...] = ()
+FORMATS: tuple[Format, ...] = (opus, omnic, perkinelmer, renishaw, jcamp, spc)
 
 
 def read_file(file: File, limits: Limits, corrections: Corrections) -> Found:
