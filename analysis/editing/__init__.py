@@ -1,0 +1,10 @@
+"""Changes to a data set, each a function from one `Spectra` to a new one. Those of labels share the matrix."""
+
+from typing import NamedTuple
+
+from analysis.spectra import Spectra
+
+
+class Edited(NamedTuple):
+    spectra: Spectra
+    notes: tuple[str, ...] = ()

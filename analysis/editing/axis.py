@@ -1,0 +1,31 @@
+"""The axis in another unit."""
+
+from analysis import quantities
+from analysis.conversion import RATIOS, converted_axis, x_converts
+from analysis.editing import Edited
+from analysis.errors import UserError
+from analysis.quantities import Quantity
+from analysis.spectra import Spectra
+
+_OFFERED = (quantities.WAVELENGTH, quantities.WAVENUMBER, quantities.MICROMETRES, quantities.ELECTRONVOLTS)
+
+
+def other_axes(spectra: Spectra) -> list[Quantity]:
+    """What `convert_axis` can make of this axis."""
+    return [other for other in _OFFERED if other != spectra.x_quantity and x_converts(spectra.x_quantity, other)]
+
+
+def convert_axis(spectra: Spectra, target: Quantity) -> Edited:
+    """The same points at their positions in the other unit. Nothing is interpolated, so the steps become uneven."""
+    source = spectra.x_quantity
+    if source == target:
+        return Edited(spectra)
+    if source == quantities.UNKNOWN_X:
+        raise UserError("The files don't say which unit their axis is in. Set the unit first, and then convert it.")
+    if source == quantities.RAMAN_SHIFT:
+        raise UserError("A Raman shift is measured from the laser's line, so it has no wavelength by itself.")
+    converted = converted_axis(spectra, target)
+    notes = [f"Converted the axis from {spectra.span} to {converted.span}."]
+    if spectra.y_quantity not in RATIOS and converted.values is not spectra.values:
+        notes.append(f"The values are as measured: an intensity per {source.unit} was not made one per {target.unit}.")
+    return Edited(converted, tuple(notes))

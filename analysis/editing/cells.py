@@ -1,0 +1,131 @@
+"""Typing and pasting in the table of samples."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from analysis.editing import Edited
+from analysis.errors import UserError
+from analysis.spectra import Column, Spectra, is_numeric
+from analysis.wording import count, listed
+
+NAME = "sample"
+"""Stands for the samples' names where a column is asked for, unless the metadata have a column of that name."""
+LONGEST_CELL = 1000
+MOST_COLUMNS = 1000
+# A leading zero, or more digits than a float keeps, makes it a code and no amount.
+_NUMBER = re.compile(r"[+-]?(?!0\d|\d{16,}$)(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eE][+-]?\d{1,2})?", re.ASCII)
+_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
+
+
+def column_of(cells: Sequence[str]) -> Column:
+    """Numbers if every filled cell is one, and otherwise text.
+
+    A comma is a decimal comma, unless all commas could as well part thousands, as in 1,200: that stays text.
+    """
+    texts = [cell.strip() for cell in cells]
+    filled = [text.replace("−", "-") for text in texts if text]
+    with_comma = [text for text in filled if "," in text]
+    unsure = with_comma and all(map(_THOUSANDS.fullmatch, with_comma))
+    if not filled or unsure or not all(map(_NUMBER.fullmatch, filled)):
+        return np.array(texts, dtype=object)
+    return np.array([text.replace("−", "-").replace(",", ".") or "nan" for text in texts], dtype=float)
+
+
+def cells_of(column: Column) -> list[str]:
+    """The text that `column_of` turns into this column, with every digit."""
+    if is_numeric(column):
+        return ["" if np.isnan(value) else repr(value).removesuffix(".0") for value in column.tolist()]
+    return list(column)
+
+
+def set_cells(spectra: Spectra, changes: Mapping[str, Mapping[int, str]]) -> Edited:
+    """changes is {column: {row: text}}, with rows counted from 0 in the data set's order."""
+    names, metadata = spectra.names, dict(spectra.metadata)
+    for column, texts in changes.items():
+        are_names = column == NAME and NAME not in metadata
+        cells = list(names) if are_names else cells_of(spectra.column(column))
+        for row, text in texts.items():
+            if not 0 <= row < len(spectra):
+                raise UserError(f"There is no row {row + 1}: the table has {count(len(spectra), 'sample')}.")
+            cells[row] = _checked(text)
+        if are_names:
+            names = _usable_names(cells)
+        else:
+            metadata[column] = column_of(cells)
+    return Edited(replace(spectra, names=names, metadata=metadata))
+
+
+def paste(spectra: Spectra, text: str, rows: Sequence[int], columns: Sequence[str]) -> Edited:
+    """Cells copied from a spreadsheet, into those rows and columns as the table shows them from the cursor on.
+
+    A heading that repeats the column's name is passed over.
+    """
+    try:
+        block = [cells or [""] for cells in csv.reader(io.StringIO(text, newline=""), "excel-tab")]
+    except csv.Error as error:
+        raise UserError("The pasted text is not cells of a table. Copy them from a spreadsheet.") from error
+    if len(block) > 1 and columns and block[0][0].strip().casefold() == columns[0].casefold():
+        del block[0]
+    while len(block) > len(rows) and not any(block[-1]):
+        block.pop()
+    width = max(map(len, block), default=0)
+    if len(block) > len(rows) or width > len(columns):
+        raise UserError(
+            f"The pasted cells fill {count(len(block), 'row')} and {count(width, 'column')}, but from here there is"
+            f" room for {len(rows):,} and {len(columns):,}. Start further up or left, or add a column."
+        )
+    changes: dict[str, dict[int, str]] = {}
+    for row, cells in zip(rows, block, strict=False):
+        for column, cell in zip(columns, cells, strict=False):
+            changes.setdefault(column, {})[row] = cell
+    return set_cells(spectra, changes)
+
+
+def add_column(spectra: Spectra, name: str, cells: Sequence[str] | None = None) -> Edited:
+    """A new column, which is empty unless `cells` has a text for each sample."""
+    if len(spectra.metadata) >= MOST_COLUMNS:
+        raise UserError(f"The table has reached the limit of {MOST_COLUMNS:,} columns. Remove one first.")
+    column = column_of([""] * len(spectra) if cells is None else cells)
+    return Edited(replace(spectra, metadata={**spectra.metadata, _new_heading(spectra, name): column}))
+
+
+def rename_column(spectra: Spectra, old: str, new: str) -> Edited:
+    heading = _new_heading(remove_column(spectra, old).spectra, new)
+    metadata = {heading if name == old else name: column for name, column in spectra.metadata.items()}
+    return Edited(replace(spectra, metadata=metadata))
+
+
+def remove_column(spectra: Spectra, name: str) -> Edited:
+    spectra.column(name)
+    return Edited(
+        replace(spectra, metadata={other: cells for other, cells in spectra.metadata.items() if other != name})
+    )
+
+
+def _new_heading(spectra: Spectra, name: str) -> str:
+    heading = _checked(name)
+    if not heading:
+        raise UserError("Give the column a name.")
+    if heading.casefold() in (NAME, *map(str.casefold, spectra.metadata)):
+        raise UserError(f"There is a column “{heading}” already. Choose another name, or remove that one first.")
+    return heading
+
+
+def _checked(text: str) -> str:
+    if len(text) > LONGEST_CELL:
+        raise UserError(f"“{text[:20]}…” has {len(text):,} characters, and the limit for a cell is {LONGEST_CELL:,}.")
+    return " ".join(text.replace("\0", "").splitlines()).strip()
+
+
+def _usable_names(names: list[str]) -> tuple[str, ...]:
+    if "" in names:
+        raise UserError(f"Every sample needs a name, and row {names.index('') + 1} would have none.")
+    if repeated := [f"“{name}”" for name, times in Counter(names).items() if times > 1]:
+        raise UserError(f"Names must differ, and {listed(repeated)} would repeat. To group samples, add a column.")
+    return tuple(names)

@@ -1,0 +1,102 @@
+"""Labels from the parts of names: 'olive_03' in the folder 'day 1' may be of class olive, replicate 03 and day 1."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+
+from analysis.editing import Edited
+from analysis.editing.cells import add_column
+from analysis.errors import UserError
+from analysis.spectra import FILE, Spectra, as_text
+from analysis.wording import count, listed
+
+_SEPARATORS = {"_": "_", "-": "-", " ": "spaces", ".": ".", ",": ",", ":": ":", "/": "/"}
+_MOST_PARTS = 8
+_MOST_OFFERED = 12
+_LETTERS = re.compile(r"[^\W\d_]+")
+_DIGITS = re.compile(r"\d+(?:[.,]\d+)?")
+_COUNTER = re.compile(r"[\s_.#(-]*(?<!\d)(?:(?<![a-z])(?:rep|replicate|scan|run)[\s_-]*)?\d+\)?$", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Split:
+    """One way to label the samples. Its `title` says how, and is the key by which `label_from` takes it."""
+
+    title: str
+    labels: tuple[str, ...]
+
+    @property
+    def groups(self) -> Counter[str]:
+        return Counter(filter(None, self.labels))
+
+    @property
+    def preview(self) -> str:
+        """'3 groups: olive (12), rape (10) and sun (9)'."""
+        sizes = listed(f"{label} ({size:,})" for label, size in self.groups.items())
+        unlabelled = self.labels.count("")
+        return f"{count(len(self.groups), 'group')}: {sizes}" + (f"; {unlabelled:,} without" if unlabelled else "")
+
+
+def splits(spectra: Spectra) -> list[Split]:
+    """The ways in which these names tell samples apart, with the likeliest classes first."""
+    useful: dict[tuple[str, ...], Split] = {}
+    for split in _candidates(spectra):
+        if len(split.groups) > 1 and split.labels != spectra.names and split.labels.count("") <= len(spectra) / 2:
+            useful.setdefault(split.labels, split)
+    return sorted(useful.values(), key=_unlikeness)[:_MOST_OFFERED]
+
+
+def label_from(spectra: Spectra, title: str, column: str) -> Edited:
+    """Adds the labels of the split with that title as a new column."""
+    for split in _candidates(spectra):
+        if split.title == title:
+            labelled = add_column(spectra, column, split.labels).spectra
+            return Edited(labelled, (f"“{column.strip()}” has {split.preview}.",))
+    raise UserError(f"These names can't be split by “{title[:80]}”. Choose one of the splits on offer.")
+
+
+def _unlikeness(split: Split) -> tuple[bool, ...]:
+    """Classes cover every sample, have several members each, and are mostly words."""
+    groups = split.groups
+    lonely = sum(size == 1 for size in groups.values()) > len(groups) / 2
+    return lonely, "" in split.labels, not all(label[0].isalpha() for label in groups)
+
+
+def _candidates(spectra: Spectra) -> Iterator[Split]:
+    sources = {"name": spectra.names}
+    if FILE in spectra.metadata:
+        paths = [PurePosixPath(path) for path in as_text(spectra.metadata[FILE])]
+        folders = [path.parent.parts[::-1] for path in paths]
+        for up in range(min(max(map(len, folders)), _MOST_PARTS)):
+            labels = tuple(parts[up] if up < len(parts) else "" for parts in folders)
+            yield Split(f"Folder, {up} up" if up else "Folder", labels)
+        stems = tuple(path.stem for path in paths)
+        sources |= {"file name": stems, "folder": tuple(path.parent.name for path in paths)}
+        yield Split("File name", stems)
+    for source, texts in sources.items():
+        if len(set(texts)) > 1:
+            yield from _parts_of(source, texts)
+
+
+def _parts_of(source: str, texts: tuple[str, ...]) -> Iterator[Split]:
+    for separator, called in _SEPARATORS.items():
+        if 2 * sum(separator in text for text in texts) >= len(texts):
+            parts = [[part.strip() for part in text.split(separator) if part.strip()] for text in texts]
+            yield from _by_place(parts, "Part", f"of the {source}, split at {called}")
+            yield Split(f"The {source} up to its last {called}", tuple(separator.join(cut[:-1]) for cut in parts))
+    yield Split(f"The {source} without its last number", tuple(_without_counter(text) for text in texts))
+    yield from _by_place([_LETTERS.findall(text) for text in texts], "Word", f"in the {source}")
+    yield from _by_place([_DIGITS.findall(text) for text in texts], "Number", f"in the {source}")
+
+
+def _without_counter(text: str) -> str:
+    tail = text[-40:]
+    return text[: len(text) - len(tail)] + _COUNTER.sub("", tail)
+
+
+def _by_place(parts: list[list[str]], what: str, where: str) -> Iterator[Split]:
+    for place in range(min(max(map(len, parts)), _MOST_PARTS)):
+        yield Split(f"{what} {place + 1} {where}", tuple(cut[place] if place < len(cut) else "" for cut in parts))
+    yield Split(f"Last {what.lower()} {where}", tuple(cut[-1] if cut else "" for cut in parts))

@@ -1,0 +1,65 @@
+"""The mean spectrum of each set of replicates."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from analysis.editing import Edited
+from analysis.editing.cells import cells_of
+from analysis.errors import UserError
+from analysis.names import distinct
+from analysis.spectra import Column, Spectra, is_numeric
+from analysis.wording import count, listed
+
+REPLICATES = "replicates"
+
+
+def average_replicates(spectra: Spectra, column: str) -> Edited:
+    """One spectrum for each label in the column, named after it. Samples without a label stay as they are.
+
+    A gap in one replicate is a gap in the mean: the mean of the others alone would put a step into the spectrum.
+    Other columns keep a value that a group's members agree on.
+    """
+    labels = cells_of(spectra.column(column))
+    members: dict[str | int, list[int]] = {}
+    for row, label in enumerate(labels):
+        members.setdefault(label or row, []).append(row)
+    groups = list(members.values())
+    if len(groups) == len(spectra):
+        raise UserError(f"No two samples have the same “{column}”, so there is nothing to average.")
+    values = np.empty((len(groups), len(spectra.x)))
+    for mean, rows in zip(values, groups, strict=True):
+        np.sum(spectra.values[rows] / len(rows), axis=0, out=mean)
+
+    metadata, differing = {}, []
+    for name, cells in spectra.metadata.items():
+        agreed, lost = _agreed(cells, groups)
+        if lost:
+            differing.append(f"“{name}”")
+        if not lost or any(cells_of(agreed)):
+            metadata[name] = agreed
+    metadata[distinct([*metadata, REPLICATES])[-1]] = np.array([len(rows) for rows in groups], dtype=float)
+    names = distinct([labels[rows[0]] or spectra.names[rows[0]] for rows in groups])
+
+    unlabelled = labels.count("")
+    notes = [
+        f"Averaged {count(len(spectra) - unlabelled, 'spectrum')} into {len(groups) - unlabelled:,} by “{column}”."
+    ]
+    if unlabelled:
+        notes.append(f"Kept {count(unlabelled, 'spectrum')} with no “{column}” unchanged.")
+    if differing:
+        notes.append(f"Where replicates differ in {listed(differing)}, their mean has no value.")
+    return Edited(replace(spectra, values=values, names=names, metadata=metadata), tuple(notes))
+
+
+def _agreed(column: Column, groups: list[list[int]]) -> tuple[Column, bool]:
+    """Each group's one value, which may stand on only some of its rows, and whether any group has several."""
+    texts = cells_of(column)
+    agreed = np.full(len(groups), np.nan if is_numeric(column) else "", dtype=column.dtype)
+    lost = False
+    for group, rows in enumerate(groups):
+        filled = {texts[row]: row for row in rows if texts[row]}
+        if len(filled) == 1:
+            agreed[group] = column[filled.popitem()[1]]
+        lost |= len(filled) > 1
+    return agreed, lost
