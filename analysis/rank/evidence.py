@@ -1,0 +1,74 @@
+"""The evidence on the number of components, for a user to judge the suggestion by."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from analysis.arrays import Indices, Vector
+from analysis.pca import PcaModel
+from analysis.rank.cross_validation import prediction_errors
+from analysis.rank.noise import FEWEST_TO_JUDGE_SHAPE, signal_to_noise, white_noise_ceilings
+from analysis.rank.suggestion import ZERO, Suggestion, suggest
+from analysis.spectra import Spectra
+from analysis.wording import count
+
+_MOST_SPECTRA = 500
+_MOST_WAVELENGTHS = 4000
+
+
+@dataclass(frozen=True, eq=False)
+class Evidence:
+    """For a model of k components.
+
+    cumulative (k,) is the share of the variance in the first 1, 2, … components.
+    noise_floor is the largest eigenvalue that white noise would give, were it as large as what the suggestion leaves.
+    errors are the root mean square errors of cross-validation with 0, 1, … components, as far as the data allow.
+    signal_to_noise (k,) is each loading's. Where any of the last three is None, a note says why.
+    """
+
+    suggestion: Suggestion
+    cumulative: Vector
+    noise_floor: float | None
+    errors: Vector | None
+    signal_to_noise: Vector | None
+    notes: tuple[str, ...]
+
+    @property
+    def cross_validated(self) -> int | None:
+        """The fewest components whose error is within 1 % of the least."""
+        if self.errors is None:
+            return None
+        return int(np.argmax(self.errors <= 1.01 * self.errors.min() + 1e-7 * self.errors[0]))
+
+
+def evidence(model: PcaModel, spectra: Spectra) -> Evidence:
+    """model is as fitted, and spectra is the data set that it was fitted on."""
+    suggestion, notes = suggest(model), []
+    n, p = len(model.rows), len(model.x)
+
+    ceilings = white_noise_ceilings(model.eigenvalues[model.explained > ZERO], n, p)
+    floor = float(ceilings[suggestion.components]) if suggestion.components < len(ceilings) else None
+    if floor is None:
+        notes.append("The suggested components leave nothing over, so there is no noise floor.")
+
+    errors = None
+    if n < 4 or p < 2:
+        notes.append("Cross-validation needs at least 4 spectra and 2 wavelengths.")
+    else:
+        rows, columns = _sample(n, _MOST_SPECTRA), _sample(p, _MOST_WAVELENGTHS)
+        errors = prediction_errors(model.treatment.apply(spectra.take(model.rows[rows]))[:, columns], model.components)
+        if len(rows) < n:
+            notes.append(f"Cross-validation uses a random {len(rows):,} of the {count(n, 'spectrum')}.")
+        if len(columns) < p:
+            notes.append(f"Cross-validation uses a random {len(columns):,} of the {count(p, 'wavelength')}.")
+
+    ratios = signal_to_noise(model.loadings) if p >= FEWEST_TO_JUDGE_SHAPE else None
+    if ratios is None:
+        notes.append(
+            f"A loading's noise can't be told from its shape at fewer than {FEWEST_TO_JUDGE_SHAPE} wavelengths."
+        )
+    return Evidence(suggestion, np.cumsum(model.explained[: model.components]), floor, errors, ratios, tuple(notes))
+
+
+def _sample(size: int, most: int) -> Indices:
+    return np.sort(np.random.default_rng(0).permutation(size)[:most])
