@@ -30,11 +30,18 @@ class File:
 
 @dataclass(frozen=True)
 class Corrections:
-    """What the user says of an upload that was read wrongly. What is left unsaid is worked out."""
+    """What the user says of an upload that was read wrongly. What is left unsaid is worked out.
+
+    Rows and columns count from 0, as `preview` gives them. `header_row` is the line with the labels, or with the
+    positions where spectra are in rows; nothing above it is data. `spectrum_columns` are the columns of values.
+    `x_column` has no meaning for spectra in rows, and `name_column` none for spectra in columns.
+    """
 
     layout: Layout | None = None
     sheet: str | None = None
+    header_row: int | None = None
     x_column: int | None = None
+    name_column: int | None = None
     spectrum_columns: tuple[int, ...] | None = None
     x_quantity: Quantity | None = None
     y_quantity: Quantity | None = None

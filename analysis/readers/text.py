@@ -1,56 +1,42 @@
-"""Tables saved as text."""
+"""Tables saved as text, and cells pasted from a spreadsheet."""
 
-import csv
+import codecs
 import re
 
 import charset_normalizer
-import numpy as np
 
 from analysis.errors import UserError
 from analysis.limits import Limits
-from analysis.quantities import UNKNOWN_X, UNKNOWN_Y
+from analysis.readers import table
 from analysis.readers.contract import Corrections, File, Found
-from analysis.readers.labels import x_quantity, y_quantity
-from analysis.spectra import Spectra
+from analysis.readers.table import dialect
+from analysis.readers.table.dialect import Delimited
+
+ENCODINGS = ["utf_8", "utf_16", "cp1252", "latin_1"]
+
+_NOT_TABLES = re.compile(
+    rb"(?:\xef\xbb\xbf)?\s*(?:%PDF|%!PS|\{\\rtf|<\?xml|<!doctype|<html|<svg|P[1-6]\n)", re.IGNORECASE
+)
+_CONTROL_CODES = re.compile(rb"[\x00-\x08\x0e-\x19]")
 
 
 def recognises(content: bytes) -> bool:
-    start = content[:4096]
-    if start.startswith((b"\xff\xfe", b"\xfe\xff")):
+    start = content[:8192].rstrip(b"\0")
+    if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return True
-    return not start.startswith(b"%PDF") and not re.search(rb"[\x00-\x08]", start)
+    return bool(start) and not _NOT_TABLES.match(start) and len(_CONTROL_CODES.findall(start)) <= len(start) // 500
 
 
 def read(file: File, limits: Limits, corrections: Corrections) -> Found:
-    text = str(
-        charset_normalizer.from_bytes(file.content, cp_isolation=["utf_8", "utf_16", "cp1252", "latin_1"]).best()
-    )
-    rows = [row for row in csv.reader(text.splitlines(), delimiter="\t" if "\t" in text else ",") if any(row)]
-    if len(rows) < 2 or len({len(row) for row in rows}) > 1 or len(rows[0]) < 2:
-        raise UserError(f"{file.name} holds no table of spectra.")
-    cells = np.array(rows, dtype=object)
-    numbers = np.array([[_number(cell) for cell in row] for row in rows])
-    on_axis = ~np.isnan(numbers[0])
-    if on_axis.sum() > 2:
-        x, values, names = numbers[0, on_axis], numbers[1:, on_axis], tuple(cells[1:, 0])
-        metadata = {
-            cells[0, j]: cells[1:, j] if np.isnan(numbers[1:, j]).all() else numbers[1:, j]
-            for j in np.flatnonzero(~on_axis)[1:]
-        }
-        along, measured = None, None
-    else:
-        top = 0 if on_axis[0] else 1
-        x, values, metadata = numbers[top:, 0], numbers[top:, 1:].T, {}
-        names = tuple(cells[0, 1:]) if len(values) > 1 else (file.stem,)
-        along, measured = x_quantity(cells[0, 0]), y_quantity(cells[0, 1])
-    limits.check_shape(file.name, *values.shape)
-    order = np.argsort(x)
-    spectra = Spectra(x[order], values[:, order], names, metadata, along or UNKNOWN_X, measured or UNKNOWN_Y)
-    return Found((spectra,), layout="rows" if on_axis.sum() > 2 else "columns")
+    return table.read(delimited(file), file.name, file.stem, limits, corrections)
 
 
-def _number(cell: str) -> float:
-    try:
-        return float(cell)
-    except ValueError:
-        return np.nan
+def delimited(file: File) -> Delimited:
+    """The file as UTF-8. ASCII already is, which spares a large file two copies."""
+    content = file.content
+    if not content.isascii():
+        decoded = charset_normalizer.from_bytes(content, cp_isolation=ENCODINGS).best()
+        if decoded is None:
+            raise UserError(f"{file.name} is not text in an encoding that can be read. Save it as UTF-8.")
+        content = str(decoded).encode()
+    return dialect.from_text(content.rstrip(b"\0\x1a"))

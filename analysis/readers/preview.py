@@ -1,0 +1,124 @@
+"""A file's raw cells, and what each part of them was taken for, so that the user can correct it."""
+
+import contextlib
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+from analysis.errors import UserError
+from analysis.limits import Limits
+from analysis.readers import table, text, workbook
+from analysis.readers.contract import Corrections, File, Layout
+from analysis.readers.table.dialect import Delimited
+from analysis.readers.table.grid import Grid
+from analysis.readers.table.part import Reading
+
+RowRole: TypeAlias = Literal["header", "data", "unused"]
+ColumnRole: TypeAlias = Literal["axis", "spectrum", "name", "metadata", "unused"]
+
+OPENING_LINES = 3
+LONGEST_CELL = 80
+
+
+@dataclass(frozen=True)
+class Preview:
+    """cells is [row][column]. `rows` and `columns` are their indices from 0, as `Corrections` takes them."""
+
+    cells: tuple[tuple[str, ...], ...]
+    rows: tuple[int, ...]
+    columns: tuple[int, ...]
+    row_roles: tuple[RowRole, ...]
+    column_roles: tuple[ColumnRole, ...]
+    shape: tuple[int, int]
+    """Of the whole file or sheet."""
+    layout: Layout | None
+    sheet: str | None
+    sheets: tuple[str, ...]
+    problem: str | None
+    """Why no spectra were found in it."""
+
+
+def preview(file: File, limits: Limits, corrections: Corrections, rows: int = 20, columns: int = 30) -> Preview | None:
+    """The first cells, skipping the middle of a long preamble. None for a file that is not a table.
+
+    Only the first few megabytes of a file or sheet are parsed.
+    """
+    if workbook.recognises(file.content):
+        shown = []
+        with contextlib.closing(workbook.sheets(file, limits, corrections.sheet)) as sheets:
+            for sheet in sheets:
+                shown.append(_preview(sheet.text, file, limits, corrections, rows, columns, sheet))
+                if shown[-1].problem is None:
+                    return shown[-1]
+        return max(shown, key=lambda each: each.shape[0] * each.shape[1], default=None)
+    if text.recognises(file.content):
+        return _preview(text.delimited(file), file, limits, corrections, rows, columns, None)
+    return None
+
+
+def cells(file: File, limits: Limits, most_rows: int | None = None) -> list[list[str]]:
+    """The text of a table's cells, each row up to its last filled one. A workbook gives its first filled sheet."""
+    if workbook.recognises(file.content):
+        with contextlib.closing(workbook.sheets(file, limits)) as sheets:
+            delimited = next((sheet.text for sheet in sheets if sheet.text.content.strip()), None)
+        if delimited is None:
+            return []
+    else:
+        delimited = text.delimited(file)
+    grid = table.grid_of(delimited if most_rows is None else table.head_of(delimited), file.name, limits)
+    return [grid.row(row) for row in range(grid.shape[0])[:most_rows]]
+
+
+def _preview(
+    delimited: Delimited,
+    file: File,
+    limits: Limits,
+    corrections: Corrections,
+    most_rows: int,
+    most_columns: int,
+    sheet: workbook.Sheet | None,
+) -> Preview:
+    grid = table.grid_of(table.head_of(delimited), file.name, limits)
+    reading, problem = None, None
+    try:
+        reading = table.readings(grid, file.name, limits, corrections)[0]
+    except UserError as refusal:
+        problem = str(refusal)
+    rows, columns = _rows_to_show(grid, reading, most_rows), range(min(grid.shape[1], most_columns))
+    texts = [grid.row(row, len(columns)) for row in rows]
+    lines = delimited.content.count(b"\n") + (not delimited.content.endswith(b"\n"))
+    return Preview(
+        cells=tuple((*(cell[:LONGEST_CELL] for cell in row), *[""] * (len(columns) - len(row))) for row in texts),
+        rows=tuple(rows),
+        columns=tuple(columns),
+        row_roles=tuple(_row_role(reading, row) for row in rows),
+        column_roles=tuple(_column_role(reading, column) for column in columns),
+        shape=(lines if delimited.content else 0, grid.shape[1]),
+        layout=reading.layout if reading else None,
+        sheet=sheet.name if sheet else None,
+        sheets=sheet.siblings if sheet else (),
+        problem=problem,
+    )
+
+
+def _rows_to_show(grid: Grid, reading: Reading | None, most: int) -> list[int]:
+    start = max(int(reading.rows[0]) - most // 2, 0) if reading else 0
+    opening = range(min(start, OPENING_LINES))
+    return [*opening, *range(start, grid.shape[0])[: most - len(opening)]]
+
+
+def _row_role(reading: Reading | None, row: int) -> RowRole:
+    if reading and row in reading.header_rows:
+        return "header"
+    return "data" if reading and row in reading.rows else "unused"
+
+
+def _column_role(reading: Reading | None, column: int) -> ColumnRole:
+    if reading is None:
+        return "unused"
+    if column in reading.x_columns:
+        return "axis"
+    if column in reading.spectrum_columns:
+        return "spectrum"
+    if column in reading.name_columns:
+        return "name"
+    return "metadata" if column in reading.metadata_columns else "unused"

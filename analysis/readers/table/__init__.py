@@ -1,0 +1,162 @@
+"""Reads spectra from cells, whether they came from text or from a sheet.
+
+`dialect` and `grid` make cells of text, `blocks` finds the numbers, and `layout` decides which way the spectra lie.
+`rows`, `columns` and `long` read them, with `header`, `headings` and `settings` to name things.
+"""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from analysis.errors import UserError
+from analysis.limits import Limits
+from analysis.quantities import UNKNOWN_Y
+from analysis.readers.assemble import assemble
+from analysis.readers.contract import Corrections, Found
+from analysis.readers.table import layout
+from analysis.readers.table.dialect import Delimited
+from analysis.readers.table.grid import NUMBER, Grid
+from analysis.readers.table.layout import NoSpectra
+from analysis.readers.table.part import Part, Reading, typed
+from analysis.readers.table.settings import Settings
+
+HEAD_BYTES = 4_000_000
+HEAD_LINES = 20
+CELLS_A_VALUE = 8
+"""A long table spends several cells on each value."""
+SPARE_CELLS = 1_000_000
+MOST_NOTES = 12
+
+
+def read(text: Delimited, source: str, stem: str, limits: Limits, corrections: Corrections) -> Found:
+    """Refusals name `source`, and spectra with no name of their own are named after `stem`."""
+    grid = grid_of(text, source, limits)
+    if len(text.content) > 2 * HEAD_BYTES and (
+        grid.shape[0] * grid.shape[1] > limits.values or grid.shape[0] > limits.points
+    ):
+        _check_by_its_head(grid, source, limits, corrections)
+    found = readings(grid, source, limits, corrections)
+    parts = [part for reading in found for part in reading.parts]
+    total = sum(len(part.names) for part in parts)
+    limits.check_shape(source, total, 1)
+    limits.check_shape(source, 1, max(len(part.x) for part in parts))
+    limits.check_shape(source, total, sum(part.values.size for part in parts) // total)
+
+    notes = [*text.notes, *(note for reading in found for note in reading.notes)]
+    settings = Settings.above(grid, int(found[0].rows[0]))
+    blocks, done = [], 0
+    for part in _merged(parts):
+        names = [name or (stem if total == 1 else f"{stem} {place}") for place, name in enumerate(part.names, done + 1)]
+        done += len(names)
+        along, guessed = settings.axis(corrections.x_quantity or part.x_quantity, part.x[np.isfinite(part.x)])
+        metadata = {key: typed(cells, text.marks) for key, cells in part.metadata.items()}
+        order = slice(None, None, -1 if part.x[0] > part.x[-1] else 1)  # a view, where sorting would copy
+        measured = part.y_quantity or settings.y_quantity or UNKNOWN_Y
+        spectra, changed = assemble(part.x[order], part.values[:, order], names, metadata, along, measured)
+        blocks.append(spectra)
+        notes += [*guessed, *changed]
+    notes = list(dict.fromkeys(notes))
+    if len(notes) > MOST_NOTES:
+        notes[MOST_NOTES - 1 :] = [f"There are {len(notes) - MOST_NOTES + 1:,} more notes like these."]
+    return Found(tuple(blocks), tuple(notes), found[0].layout)
+
+
+def grid_of(text: Delimited, source: str, limits: Limits) -> Grid:
+    """Refuses text with far more cells than the limit on values could need."""
+    most = CELLS_A_VALUE * limits.values + SPARE_CELLS
+    lines = text.content.count(b"\n") if len(text.content) > limits.values else 0
+    if lines > limits.values + SPARE_CELLS:
+        raise UserError(f"{source} has {lines:,} lines, and the limit is {limits.values:,} values.")
+    grid = Grid(text)
+    if grid.shape[0] * grid.shape[1] > most:
+        size = f"{grid.shape[0]:,} lines of up to {grid.shape[1]:,} cells"
+        raise UserError(f"{source} has {size}, and the limit is {limits.values:,} values. Use a smaller part of it.")
+    return grid
+
+
+def head_of(text: Delimited) -> Delimited:
+    """Enough whole lines to tell the layout by."""
+    end = 0
+    for _ in range(HEAD_LINES):
+        end = text.content.find(b"\n", end) + 1 or len(text.content)
+    end = text.content.find(b"\n", max(end - 1, HEAD_BYTES)) + 1 or len(text.content)
+    return replace(text, content=text.content[:end])
+
+
+def readings(grid: Grid, source: str, limits: Limits, corrections: Corrections) -> list[Reading]:
+    """The grid's blocks, read. A refusal names `source`."""
+    try:
+        with np.errstate(all="ignore"):
+            found = layout.readings(grid, source, limits, corrections)
+        found = [replace(reading, parts=[part for part in reading.parts if _is_spectral(part)]) for reading in found]
+        found = [reading for reading in found if reading.parts]
+        if not found:
+            raise NoSpectra("It holds no spectrum with two points or more.")
+        _check_whole(grid, found[-1])
+    except UserError as error:
+        if source in str(error):
+            raise
+        raise type(error)(f"{source} can't be read. {error}") from None
+    return found
+
+
+def _is_spectral(part: Part) -> bool:
+    x = part.x[np.isfinite(part.x)]
+    return len(x) > 1 and x.min() < x.max() and part.values.size > 0 and not np.isnan(part.values).all()
+
+
+def _check_whole(grid: Grid, reading: Reading) -> None:
+    """A file that was cut off ends with no line end, in a line that is shorter than the ones before it."""
+    last, before = grid.shape[0] - 1, reading.rows[reading.rows < grid.shape[0] - 1][-2:]
+    if grid.text.content.endswith((b"\n", b"\r")) or len(before) < 2 or before[-1] != last - 1:
+        return
+    is_like_data = last in reading.rows or (grid.kinds[last, 0] == NUMBER == grid.kinds[last - 1, 0])
+    if is_like_data and grid.widths[last] < grid.extents[before[0]] == grid.extents[before[1]]:
+        raise UserError(
+            f"It is cut off in line {last + 1}, which has {grid.widths[last]:,} of {grid.extents[last - 1]:,} cells. "
+            "Save it again, or delete that line."
+        )
+
+
+def _check_by_its_head(grid: Grid, source: str, limits: Limits, corrections: Corrections) -> None:
+    """Refuses a large table that is past a limit if it goes on as it starts, before its numbers take any memory."""
+    head = Grid(head_of(grid.text))
+    try:
+        first, *others = readings(head, source, limits, corrections)
+    except UserError:
+        return
+    if others or first.rows[-1] < head.shape[0] - 2 or first.layout in ("pairs", "long"):
+        return
+    later = grid.widths[head.shape[0] :]
+    is_dense = first.rows[-1] - first.rows[0] < len(first.rows)
+    if is_dense and (later == head.widths[-1]).mean() > 0.99:
+        lines = len(first.rows) + int(np.count_nonzero(later == head.widths[-1]))
+        across = len(first.spectrum_columns)
+        limits.check_shape(source, *((lines, across) if first.layout == "rows" else (across, lines)))
+
+
+def _merged(parts: list[Part]) -> Iterator[Part]:
+    """Neighbours that share their axis and quantities as one."""
+    start = 0
+    for stop in range(1, len(parts) + 1):
+        if stop < len(parts) and _are_alike(parts[start], parts[stop]):
+            continue
+        run, start = parts[start:stop], stop
+        if len(run) == 1:
+            yield run[0]
+            continue
+        keys = dict.fromkeys(key for part in run for key in part.metadata)
+        yield replace(
+            run[0],
+            values=np.concatenate([part.values for part in run]),
+            names=[name for part in run for name in part.names],
+            metadata={
+                key: [cell for part in run for cell in part.metadata.get(key, [""] * len(part.names))] for key in keys
+            },
+        )
+
+
+def _are_alike(first: Part, second: Part) -> bool:
+    same_quantities = (first.x_quantity, first.y_quantity) == (second.x_quantity, second.y_quantity)
+    return same_quantities and np.array_equal(first.x, second.x)

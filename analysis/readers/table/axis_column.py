@@ -1,0 +1,50 @@
+"""Finds the column that holds the axis, where the axis runs down the block."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from analysis.readers.table.header import Header
+from analysis.readers.table.headings import AxisHint, axis_hint, describes_samples
+from analysis.readers.table.trend import Trend
+
+LEADING_COLUMNS = 12
+
+
+@dataclass(frozen=True)
+class AxisColumn:
+    column: int
+    likeness: float
+
+
+def find(header: Header) -> AxisColumn | None:
+    """A column that is labelled as an axis, or else the first that is in order and does more than count the rows."""
+    block = header.block
+    columns = block.numeric.tolist()
+    if len(columns) < 2:
+        return None
+    best: tuple[tuple[bool, bool, bool, int], AxisColumn] | None = None
+    for place, column in enumerate(columns[:LEADING_COLUMNS]):
+        label, x = header.label(column), block.column(column)
+        hint = axis_hint(label)
+        if hint < AxisHint.VAGUE and place == len(columns) - 1:
+            continue
+        trend = Trend.of(x)
+        if not trend.step or not _may_be_axis(trend, hint, place, Trend.of(np.unique(x)) if place < 3 else trend):
+            continue
+        after_names = bool(len(block.textual)) and block.textual[0] < column and len(columns) > 8
+        likeness = trend.likeness - 3 * after_names - 3 * (describes_samples(label) and hint < AxisHint.SPECTRAL)
+        if hint == AxisHint.SPECTRAL:
+            likeness += (0 if trend.is_count or describes_samples(label) else 4) + 3 * (not trend.is_ordered)
+        rank = (hint == AxisHint.SPECTRAL, trend.is_ordered, not trend.is_count and hint != AxisHint.COUNTER, -place)
+        if best is None or rank > best[0]:
+            best = (rank, AxisColumn(column, likeness + 0.5 * (hint > AxisHint.NONE)))
+    return best[1] if best else None
+
+
+def _may_be_axis(trend: Trend, hint: AxisHint, place: int, in_order: Trend) -> bool:
+    if hint == AxisHint.SPECTRAL:
+        return True
+    if trend.is_ordered:
+        return place == 0 or hint == AxisHint.VAGUE or trend.even or (trend.points >= 50 and not trend.backward)
+    return place < 3 and in_order.even and in_order.points >= 10 and in_order.high >= 100

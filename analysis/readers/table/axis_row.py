@@ -1,0 +1,146 @@
+"""Finds the line of headings that holds the axis, where spectra lie in rows."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from analysis.arrays import Indices, Vector
+from analysis.readers.labels import x_quantity
+from analysis.readers.table.blocks import Block
+from analysis.readers.table.grid import NUMBER, WORD
+from analysis.readers.table.header import missing_headings
+from analysis.readers.table.headings import AxisHint, axis_hint, is_general
+from analysis.readers.table.trend import Trend
+
+NEARBY_LINES = 5
+_HEADING = re.compile(r"(\D{0,40}?)((?:(?<![^\s(\[=])-)?\d++(?:[.,_]\d++)?(?:[eE][+-]\d++)?)(.{0,30})")
+
+
+@dataclass(frozen=True, eq=False)
+class AxisRow:
+    row: int
+    columns: Indices
+    x: Vector
+    wording: str
+    """What the headings say beside the position: 'NIR. nm'."""
+    shift: int
+    """How many columns to the right of its cells the headings belong."""
+    likeness: float
+
+
+def find(block: Block) -> AxisRow | None:
+    """The likeliest of the lines around the block's first full row."""
+    counts = block.grid.number_counts[block.rows]
+    first = int((counts >= np.sort(counts)[len(counts) // 2] / 2).argmax())
+    nearby = [*block.above(NEARBY_LINES)[::-1], *block.rows[max(first - 2, 0) : first + NEARBY_LINES].tolist()]
+    found = []
+    for row in nearby:
+        if row < block.rows[-1] and (axis := at(block, row)) and not _is_a_spectrum(block, axis):
+            found.append(axis)
+    # A line further down has to be clearly better, as wavelengths are below a line of pixel numbers.
+    return max(found, key=lambda axis: axis.likeness - 0.5 * found.index(axis), default=None)
+
+
+def at(block: Block, row: int, chosen: Indices | None = None) -> AxisRow | None:
+    """The positions in this line that are written alike, or all those over the `chosen` columns."""
+    grid, shift = block.grid, missing_headings(block, row)
+    if grid.extents[row] < 2:
+        return None
+    spellings = _spellings(block, row)
+    if chosen is not None:
+        wanted = set((chosen - shift).tolist())
+        positions = {column: x for group in spellings.values() for column, x in group.items() if column in wanted}
+        spellings = {max(spellings, key=lambda key: len(spellings[key])): positions} if positions else {}
+    if not spellings:
+        return None
+    wording = max(spellings, key=lambda key: len(spellings[key]))
+    columns, x = (np.array(values) for values in zip(*sorted(spellings[wording].items()), strict=True))
+    if chosen is None:
+        corner = _corner_cells(x) if columns[0] == 0 else 0
+        columns, x = columns[corner:], x[corner:]
+    inside = columns + shift < grid.shape[1]
+    columns, x = columns[inside] + shift, x[inside]
+    below = block.rows[block.rows > row][:50]
+    if len(x) < 2 or (chosen is None and not (grid.kinds[np.ix_(below, columns[:200])] == NUMBER).any()):
+        return None
+    if not wording and grid.kinds[row, columns[0] - shift] == NUMBER:
+        wording = grid.row(row, columns[0] - shift + 1)[-1].lstrip("+-0123456789.,eE ")
+    share = len(x) / max(len(block.numeric), 1)
+    return AxisRow(row, columns, x, wording, shift, _likeness(x, wording) - 3 * (share < 0.3 and len(x) < 8))
+
+
+def _spellings(block: Block, row: int) -> dict[str, dict[int, float]]:
+    """The line's positions by column, grouped by the words around them."""
+    grid = block.grid
+    groups: dict[str, dict[int, float]] = defaultdict(dict)
+    bare = np.flatnonzero(np.isfinite(grid.numbers[row]))
+    if len(bare):
+        groups[""] = dict(zip(bare.tolist(), grid.numbers[row, bare].tolist(), strict=True))
+    worded = np.flatnonzero(grid.kinds[row] == WORD).tolist()
+    cells = grid.row(row, worded[-1] + 1) if worded else []
+    for column in worded:
+        if parts := _HEADING.fullmatch(cells[column]):
+            wording = f"{parts[1]} {parts[3]}".strip()
+            position = grid.text.marks.number(parts[2].replace("_", "."))
+            if np.isfinite(position):
+                groups["" if wording == "#" else wording][column] = position
+    return groups
+
+
+def _corner_cells(x: Vector) -> int:
+    """The zeros that fill the corner of an all-numeric matrix."""
+    zeros = int((x != 0).argmax())
+    if not 0 < zeros < len(x) - 1:
+        return 0
+    step = x[zeros + 1] - x[zeros]
+    return zeros if zeros > 1 or step < 0 or x[zeros] > 5 * step else 0
+
+
+def _likeness(x: Vector, wording: str) -> float:
+    trend = Trend.of(x)
+    distinct = len(np.unique(x)) / len(x)
+    likeness = trend.likeness if trend.is_ordered else max(trend.likeness, Trend.of(np.sort(x)).likeness - 1.5)
+    return likeness + _worth(wording) - 10 * (distinct < 0.6)
+
+
+@lru_cache(maxsize=256)
+def _worth(wording: str) -> float:
+    """'400 nm' is surely a position, 'X400' and 'A400' may be, and 'flask 400' is a name."""
+    if x_quantity(wording) or axis_hint(wording) == AxisHint.SPECTRAL:
+        return 3
+    letters = re.sub(r"[\W_]", "", wording)
+    return 0 if len(letters) < 2 or (is_general(wording) and "sample" not in wording.lower()) else -1.5
+
+
+def _is_a_spectrum(block: Block, axis: AxisRow) -> bool:
+    """Whether a line of bare numbers is just another of the rows below it."""
+    grid = block.grid
+    if axis.wording:
+        return False
+    trend = Trend.of(axis.x)
+    below = block.rows[block.rows > axis.row][:6]
+    is_first = axis.row <= block.rows[0]
+    corner = grid.row(axis.row, 1)[0]
+    has_corner = axis.shift > 0 or (axis.columns[0] > 0 and is_first and (not corner or is_general(corner)))
+    if (
+        not trend.is_ordered
+        and not Trend.of(np.sort(axis.x)).even
+        and not (is_first and _stands_out(block, axis, below))
+    ):
+        return True
+    if has_corner or len(below) < 2:
+        return False
+    return not _stands_out(block, axis, below) and not (trend.even and trend.backward == 0 and trend.points >= 10)
+
+
+def _stands_out(block: Block, axis: AxisRow, below: Indices) -> bool:
+    """Whether the line differs from the next far more than the following ones do from each other."""
+    values = block.grid.numbers[np.ix_(below, axis.columns[:500])]
+    away, apart = np.abs(axis.x[:500] - values[0]), np.abs(np.diff(values, axis=0))
+    away, apart = away[np.isfinite(away)], apart[np.isfinite(apart)]
+    if not len(away) or not len(apart):
+        return True
+    return bool(np.median(away) > 10 * np.quantile(apart, 0.75))

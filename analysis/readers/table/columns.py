@@ -1,0 +1,223 @@
+"""Spectra in columns: beside one axis, or in X,Y pairs with an axis each."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+import numpy as np
+
+from analysis import quantities
+from analysis.names import distinct
+from analysis.quantities import Quantity
+from analysis.readers.contract import Corrections
+from analysis.readers.labels import x_quantity, y_quantity
+from analysis.readers.table.blocks import Block
+from analysis.readers.table.grid import NUMBER, take
+from analysis.readers.table.header import Header
+from analysis.readers.table.headings import AxisHint, axis_hint, is_general, names_samples, own_name
+from analysis.readers.table.part import Part, Reading, left_out, skipped_lines, stray_words
+from analysis.readers.table.stages import samples_among
+from analysis.readers.table.trend import Trend
+
+
+@dataclass(frozen=True)
+class Group:
+    """An axis and the columns that are measured against it."""
+
+    x: int
+    x_quantity: Quantity | None
+    spectra: list[int]
+
+
+def read(header: Header, x_column: int | None, corrections: Corrections) -> Reading:
+    """With no `x_column` the points are numbered."""
+    block = header.block
+    groups, notes = _groups(header, x_column, corrections)
+    names, metadata, header_rows = _descriptions(header, groups)
+    measured = y_quantities(header, [column for group in groups for column in group.spectra])
+    parts: list[Part] = []
+    done = 0
+    for group in groups:
+        x = block.column(group.x) if x_column is not None else np.arange(1.0, len(block.rows) + 1)
+        placed = ~np.isnan(x)
+        rows = block.rows[placed]
+        if len(groups) == 1 and len(rows):
+            adrift = block.rows[~placed & (block.rows > rows[0]) & (block.rows < rows[-1])]
+            notes += left_out(block.grid, adrift, "for want of a position on the axis")
+        for quantity, same in groupby(group.spectra, measured.get):
+            columns = np.array(list(same))
+            own = slice(done, done := done + len(columns))
+            values = take(block.grid.numbers, rows, columns).T
+            described = {key: cells[own] for key, cells in metadata.items()}
+            parts.append(Part(x[placed], values, names[own], described, group.x_quantity, quantity))
+    spectra = np.array([column for group in groups for column in group.spectra], np.intp)
+    axes = [] if x_column is None else [group.x for group in groups]
+    watched = np.union1d(spectra, np.array(axes, np.intp)) if len(groups) > 1 else spectra
+    notes += stray_words(block.grid, block.rows, watched) + skipped_lines(block.grid, block.rows)
+    return Reading("pairs" if len(groups) > 1 else "columns", parts, notes, header_rows, block.rows, spectra, axes)
+
+
+def y_quantities(header: Header, columns: Sequence[int]) -> dict[int, Quantity | None]:
+    """From labels that say nothing else, so that 'trans-stilbene' and the samples 'A' to 'T' are only names."""
+    found: dict[int, Quantity | None] = {}
+    for column in columns:
+        cells = [header.cells(row)[column] for row in header.label_rows]
+        general = [cell.removeprefix(own_name(cell)) or (cell if is_general(cell) else "") for cell in cells]
+        found[column] = y_quantity(" ".join(general).strip())
+    for row in {*header.label_rows, *header.rows[:3]}:
+        cells = [header.cells(row)[column] for column in columns]
+        if len(set(cells)) == 1 and (len(cells) > 1 or row in header.label_rows):
+            shared = y_quantity(cells[0]) if len(cells[0]) == 1 or is_general(cells[0]) or len(cells) == 1 else None
+            found = {column: quantity or shared for column, quantity in found.items()}
+    return found
+
+
+def _groups(header: Header, x_column: int | None, corrections: Corrections) -> tuple[list[Group], list[str]]:
+    block, chosen = header.block, corrections.spectrum_columns
+    numeric = block.numeric.tolist()
+    if x_column is None:
+        return [Group(-1, None, list(chosen or numeric))], []
+    axes = {x_column}
+    if corrections.layout == "pairs":
+        axes |= set(numeric[numeric.index(x_column) :: 2] if x_column in numeric else ())
+    elif corrections.x_column is None or corrections.layout is None:
+        axes |= _further_axes(header, x_column)
+    counters = {column for column in numeric if column < x_column and Trend.of(block.column(column)).is_count}
+    measured = set(chosen) - axes if chosen else set(numeric) - axes - counters
+
+    stretches = [list(same) for _, same in groupby(sorted(axes | measured), axes.__contains__)]
+    if stretches[0][0] not in axes:
+        before = stretches.pop(0)
+        if len(stretches) == 1:
+            stretches.append(before)
+        elif chosen or not any(axis_hint(header.label(column)) for column in before):
+            stretches[1] = before + stretches[1]
+    if corrections.layout == "columns":
+        stretches = [stretches[0], sorted(measured)]
+
+    groups, notes = [], []
+    for alternatives, columns in zip(stretches[::2], stretches[1::2], strict=False):
+        if corrections.x_column in alternatives:
+            alternatives = [x_column]
+        if not chosen:
+            columns, said = samples_among(block, {column: header.label(column) for column in columns})
+            notes += said
+        groups.append(Group(*best_axis(header, alternatives), columns))
+    return groups, notes
+
+
+def _further_axes(header: Header, x_column: int) -> set[int]:
+    """Columns in order that are labelled as axes, or that run like the first and recur as regularly as pairs do."""
+    block = header.block
+    numeric = block.numeric
+    if len(numeric) < 3:
+        return set()
+    own = Trend.of(block.column(x_column))
+    steps = np.diff(take(block.grid.numbers, block.rows[:12], numeric), axis=0)
+    starts_in_order = np.minimum((steps > 0).sum(axis=0), (steps < 0).sum(axis=0)) <= 1
+    is_sizeable = ~(np.abs(steps).max(axis=0, initial=0) < abs(own.step) / 50)
+    labelled, alike = set(), []
+    for column, may_run in zip(numeric.tolist(), (starts_in_order & is_sizeable).tolist(), strict=True):
+        label = header.label(column)
+        hint = axis_hint(label)
+        if column == x_column or not (may_run or hint == AxisHint.SPECTRAL):
+            continue
+        x = block.column(column)
+        trend = Trend.of(x)
+        is_named = hint == AxisHint.SPECTRAL and not y_quantity(label)
+        is_twin = np.array_equal(x, block.column(x_column), equal_nan=True) and column > x_column + 1
+        if (is_named and (trend.is_ordered or is_general(label)) and not _shared_label(header, column)) or is_twin:
+            labelled.add(column)
+        elif trend.is_ordered and not trend.backward and trend.overlaps(own) and trend.even == own.even:
+            alike.append(column)
+    places = np.searchsorted(numeric, sorted([x_column, *labelled, *alike]))
+    periods = np.diff(np.append(places, len(numeric)))
+    recurs = len(set(periods.tolist())) == 1 and periods[0] > 1
+    return labelled | set(alike if recurs else ())
+
+
+def _shared_label(header: Header, column: int) -> bool:
+    """A line that says 'Wavelength' over every column states a setting."""
+    return column > 0 and header.label(column) in (header.label(column - 1), *_next_label(header, column))
+
+
+def _next_label(header: Header, column: int) -> list[str]:
+    return [header.label(column + 1)] if column < header.block.numeric[-1] else []
+
+
+def best_axis(header: Header, columns: list[int]) -> tuple[int, Quantity | None]:
+    """Of one axis in several units: Raman shift, or else the first."""
+    block = header.block
+    units = {column: x_quantity(header.label(column)) for column in columns}
+    by_unit = {unit: column for column, unit in reversed(units.items())}
+    if quantities.RAMAN_SHIFT in by_unit:
+        return by_unit[quantities.RAMAN_SHIFT], quantities.RAMAN_SHIFT
+    wavelength = by_unit.get(quantities.WAVELENGTH, by_unit.get(quantities.UNKNOWN_X))
+    if wavelength is not None and quantities.WAVENUMBER in by_unit:
+        # A shift and the scattered light's wavenumber add up to the laser's.
+        laser = block.column(by_unit[quantities.WAVENUMBER]) + 1e7 / block.column(wavelength)
+        laser = laser[np.isfinite(laser)]
+        if len(laser) and np.ptp(laser) < 1e-3 * laser.mean():
+            return by_unit[quantities.WAVENUMBER], quantities.RAMAN_SHIFT
+    return columns[0], units[columns[0]]
+
+
+def _descriptions(header: Header, groups: list[Group]) -> tuple[list[str], dict[str, list[str]], list[int]]:
+    """The spectra's names, their metadata, and the lines that gave them."""
+    if sum(len(group.spectra) for group in groups) < 2:
+        labels = [
+            header.cells(row)[column] for row in header.label_rows for group in groups for column in group.spectra
+        ]
+        name = own_name(labels[0]) if labels and len(labels[0]) > 1 and not _is_quantity(labels[0]) else ""
+        return [name], {}, header.label_rows
+
+    lines: dict[int, list[str]] = {}
+    for row in header.rows:
+        cells = _over_spectra(header, row, groups)
+        fits = header.block.grid.extents[row] <= header.block.grid.extents[header.block.rows].max() + 1
+        nearer = header.label_rows and row >= min(header.label_rows)
+        if any(cells) and (nearer or (fits and _is_a_field(header.block, row, cells))):
+            lines[row] = cells
+    first_x = max(groups[0].x, 0)
+    keys = {row: "" if len(groups) > 1 else next(filter(None, header.cells(row)[: first_x + 1]), "") for row in lines}
+    named = max(lines, key=lambda row: _aptness_as_names(header, row, keys[row], lines[row]), default=None)
+    names = lines.pop(named) if named is not None else [""] * sum(len(group.spectra) for group in groups)
+    rows = sorted(lines)
+    titles = ("Label" if axis_hint(keys[row]) and is_general(keys[row]) else keys[row].rstrip(":= ") for row in rows)
+    metadata = dict(zip(distinct([title or "Label" for title in titles]), (lines[row] for row in rows), strict=True))
+    return names, metadata, sorted({*rows, *header.label_rows, *([] if named is None else [named])})
+
+
+def _is_quantity(label: str) -> bool:
+    """Over a lone column even 'Absorbance at 25 °C' says what was measured, and not of what."""
+    return own_name(label) == label and y_quantity(label.split()[0]) is not None and "-" not in label.split()[0]
+
+
+def _over_spectra(header: Header, row: int, groups: list[Group]) -> list[str]:
+    """What the line says of each spectrum. In pairs it may stand over the axis."""
+    cells = header.cells(row)
+    over = [cells[column] for group in groups for column in group.spectra]
+    if len(set(over)) == 1 and len(over[0]) == 1 and y_quantity(over[0]):
+        return [""] * len(over)
+    said = []
+    for group in groups:
+        shared = (
+            cells[group.x] if len(groups) > 1 and not (axis_hint(cells[group.x]) and row in header.label_rows) else ""
+        )
+        said += [own_name(cells[column]) or shared for column in group.spectra]
+    if len(groups) == 1 and len(set(over)) == len(over) and row in header.label_rows[:1]:
+        return [name or cell for name, cell in zip(said, over, strict=True)]
+    return said
+
+
+def _is_a_field(block: Block, row: int, cells: list[str]) -> bool:
+    """Whether the line describes the spectra one by one, as a title or a setting doesn't."""
+    filled = sum(map(bool, cells))
+    return filled > 1 and (2 * filled > len(cells) or (block.grid.kinds[row, 0] != NUMBER and filled > 4))
+
+
+def _aptness_as_names(header: Header, row: int, key: str, cells: list[str]) -> tuple[bool | int, ...]:
+    variety = len(set(cells) - {""}) / len(cells)
+    is_text = header.block.grid.number_counts[row] < len(cells) / 2
+    is_label = row in header.label_rows
+    return variety > 0.5, names_samples(key), is_label, variety == 1, bool(is_text), row

@@ -1,0 +1,154 @@
+"""What a heading says of its column: an axis, a stage of the measurement, a by-product, or a sample's own name."""
+
+import re
+from enum import IntEnum
+from functools import lru_cache
+
+from analysis import quantities
+from analysis.readers.labels import (
+    LONGEST_LABEL,
+    PER_CENTIMETRE,
+    WAVELENGTH_WORDS,
+    WAVENUMBER_WORDS,
+    plain,
+    word,
+    x_quantity,
+    y_quantity,
+)
+
+
+class AxisHint(IntEnum):
+    NONE = 0
+    COUNTER = 1
+    VAGUE = 2
+    SPECTRAL = 3
+
+
+class Stage(IntEnum):
+    """From least to most processed."""
+
+    RAW = 1
+    SIGNAL = 2
+    CORRECTED = 3
+    CALIBRATED = 4
+    RATIO = 5
+    ABSORBANCE = 6
+
+
+_BRACKETS = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
+_AXIS = rf"{WAVELENGTH_WORDS}|{WAVENUMBER_WORDS}|(?:raman|stokes|chemical)[ -]?shifts?|m ?[/.]? ?z|2 ?-?theta"
+_X_UNITS = rf"{PER_CENTIMETRE}|nm|nanomet(?:er|re)s?|[μu]m|microns?|micromet(?:er|re)s?|k?ev|ppm|thz|amu|rel"
+_NAMES_AXIS, _IS_X_UNIT = word(_AXIS), word(_X_UNITS)
+_VAGUE_AXIS = re.compile(r"x|w|x ?(?:axis|data|values?)|waves?|mass|shift|raman|energy|freq(?:uency)?|bands?")
+_COUNTER = re.compile(r"pixels?(?: n\w+)?|pix|px|chan(?:nel)?s?|index|idx|no|nr|n|rows?|col(?:umn)?|points?|unnamed")
+_NAMES_SAMPLES = re.compile(
+    r"(?:sample|spectrum|specimen|file|scan|measurement|object)s? ?(?:name|id|label|number|no|nr|code|title)?s?"
+    r"|names?|ids?|labels?|title|long name|well|probe|probenname|echantillon|muestra|campione|amostra"
+)
+_ORDERS_SAMPLES = word(r"time|times|zeit|temps|seconds|temp|temperature|depth|position|conc|concentration|ph|frame")
+
+_CORRECTED = r"processed|corrected|corr|subtracted|substracted|normali[sz]ed|smoothed|calibrated|net"
+_BY_PRODUCT = r"dark|dunkel|ref|reference|referenz|background|bkg|bg|baseline|white"
+_GENERAL = word(
+    rf"{_CORRECTED}|{_BY_PRODUCT}|{_AXIS}|{_X_UNITS}|raw|scope|sample|target|tgt|signal|data|spectrum|spectra|values?"
+    r"|y|axis|mean|average|avg|latest|units?|unitless|arb|arbitrary|a\.?u|mau|adu|dn|norm|rad|irr|tr|ccd|mm|raman"
+    r"|relative|percent|for|of|in|log|optical|density|kubelka|munk|mode|absolute|[sr]\dc?"
+)
+_SPREAD = word(r"st(?:an)?d(?:ard)?[ .]*(?:dev|deviation|err|error)|st\.? ?dev|stdv|errors?|err|uncertainty|sigma")
+_SHORT_SPREAD = re.compile(r"(.*?)[\W_]*(?<![a-z])(?:std|sd|se|sem)\W*")
+_CONDITION = re.compile(
+    r"temp(?:erature)?(?: c)?|t c|time(?:stamp)?|date|flags?|quality|saturated|fwhm|.*correction ratio"
+)
+
+
+def _words(label: str) -> str:
+    """The label's words without brackets, digits and punctuation: '#Wave [nm]' is 'wave'."""
+    return " ".join(re.findall(r"[^\W\d]+", _BRACKETS.sub(" ", plain(label))))
+
+
+@lru_cache(maxsize=4096)
+def axis_hint(label: str) -> AxisHint:
+    if not any(letter.isalpha() for letter in label[:LONGEST_LABEL]):
+        return AxisHint.COUNTER if label == "#" else AxisHint.NONE
+    text, words = plain(label), _words(label)
+    if _NAMES_AXIS.search(text) or (x_quantity(label) and not re.search(r"\w", _IS_X_UNIT.sub("", text))):
+        return AxisHint.SPECTRAL
+    if _VAGUE_AXIS.fullmatch(_IS_X_UNIT.sub("", words).strip()):
+        return AxisHint.SPECTRAL if x_quantity(label) not in (None, quantities.MICROMETRES) else AxisHint.VAGUE
+    return AxisHint.COUNTER if _COUNTER.fullmatch(words) else AxisHint.NONE
+
+
+def names_samples(label: str) -> bool:
+    return bool(_NAMES_SAMPLES.fullmatch(_words(label)))
+
+
+def describes_samples(label: str) -> bool:
+    """Whether the column says which sample a row is, or when or where it was measured."""
+    return names_samples(label) or bool(_ORDERS_SAMPLES.search(plain(label)))
+
+
+@lru_cache(maxsize=4096)
+def is_general(label: str) -> bool:
+    """Whether the label has only words that any measurement could have: 'Dark Subtracted #1', 'Abs.', '[counts]'."""
+    text = _BRACKETS.sub(" ", plain(label))
+    if not any(letter.isalpha() for letter in text):
+        return bool(label) and not any(letter.isdigit() for letter in text) and _is_unit(label)
+    rest = re.findall(r"[^\W\d]+", _GENERAL.sub(" ", text))
+    in_formula = "%" in text or "log" in text
+    return all(y_quantity(part) or (in_formula and part in ("t", "r")) for part in rest)
+
+
+def _is_unit(label: str) -> bool:
+    inside = label.strip("()[] ")
+    return not any(letter.isalpha() for letter in inside) or (inside != label and is_general(inside + " unit"))
+
+
+def own_name(label: str) -> str:
+    """What the label says beyond the quantity: 'Blue' of 'Blue: Absorbance', and nothing of 'Absorbance'."""
+    if len(label) > LONGEST_LABEL:
+        return label
+    for pattern in (r"(.+?) ?: ?([^:]+)", r"(.+) - (.+)", r"(.+?) ?([(\[][^()]+[)\]])"):
+        parts = re.fullmatch(pattern, label)
+        if parts and is_general(parts[2]) and y_quantity(parts[2]) and not re.search(r"\d", parts[2]):
+            label = parts[1]
+            break
+    is_numbered = re.search(r"(?<![#\d])\d+$", label) and not re.search(r"-1$", label)
+    return "" if is_general(label) and not is_numbered else label
+
+
+@lru_cache(maxsize=4096)
+def stage(label: str) -> Stage:
+    text, quantity = plain(label), y_quantity(label)
+    name = quantity.name if quantity else ""
+    if name in ("Absorbance", "Kubelka–Munk"):
+        return Stage.ABSORBANCE
+    if name in ("Transmittance", "Reflectance") or _is_quotient(text):
+        return Stage.RATIO
+    if name == "Irradiance":
+        return Stage.CALIBRATED
+    if word(rf"{_CORRECTED}|s\dc").search(text):
+        return Stage.CORRECTED
+    return Stage.RAW if word("raw|scope").search(text) else Stage.SIGNAL
+
+
+def _is_quotient(text: str) -> bool:
+    return bool(re.search(r"(?:tgt|target|sample|s\dc?)\.? ?/ ?(?:ref|r\d)", text))
+
+
+@lru_cache(maxsize=4096)
+def is_by_product(label: str) -> bool:
+    """Dark and reference readings, uncertainties, counters and conditions. 'dark roast' is a sample."""
+    text = plain(label)
+    if is_general(label) and word(_BY_PRODUCT).search(text):
+        return not word(rf"{_CORRECTED}|for").search(text) and not _is_quotient(text)
+    words = _words(label)
+    if _SPREAD.search(text):
+        return bool(re.search(rf"(?:{_SPREAD.pattern})$", words)) and not re.search(r"\d$", text)
+    is_numbered = bool(re.search(r"(?<![#\d])\d+", _BRACKETS.sub("", text)))
+    return not is_numbered and words != "n" and bool(_CONDITION.fullmatch(words) or _COUNTER.fullmatch(words))
+
+
+def spread_of(label: str) -> str | None:
+    """'absorbance' of 'Absorbance_std'. It is a deviation only beside such a column: 'Cu std' is a standard."""
+    match = _SHORT_SPREAD.fullmatch(plain(label))
+    return match[1] if match else None

@@ -1,0 +1,200 @@
+"""Decides how a file's spectra are laid out, and has each of its blocks read."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+
+from analysis.errors import UserError
+from analysis.limits import Limits
+from analysis.readers.contract import Corrections
+from analysis.readers.table import axis_column, axis_row, blocks, columns, long, rows, single_column
+from analysis.readers.table.axis_row import AxisRow
+from analysis.readers.table.blocks import Block
+from analysis.readers.table.grid import Grid
+from analysis.readers.table.header import Header
+from analysis.readers.table.headings import is_general
+from analysis.readers.table.part import Reading
+from analysis.readers.table.trend import Trend
+
+NUMBERED = "The file gives no axis, so the points are numbered from 1."
+LEAST_ROW_LIKENESS = -2.0
+
+
+class NoSpectra(UserError):
+    """The cells hold nothing that looks like spectra, as opposed to spectra with a fault."""
+
+
+def readings(grid: Grid, source: str, limits: Limits, corrections: Corrections) -> list[Reading]:
+    _check(grid, corrections)
+    pieces = blocks.runs(grid, 0 if corrections.header_row is None else corrections.header_row + 1)
+    if len(pieces) > 4 * limits.spectra:
+        limits.check_shape(source, len(pieces), 1)
+    found = blocks.joined(grid, pieces)
+    if not found:
+        raise NoSpectra("It holds no table of numbers.")
+    main = max(found, key=lambda block: block.size)
+    if (lone := max(found, key=lambda block: len(block.rows))).size < len(lone.rows) > main.size:
+        return [_single_column(lone, corrections)]
+
+    header = Header(blocks.trimmed(main), corrections.header_row)
+    down = axis_column.find(header) if corrections.x_column is None and corrections.layout != "rows" else None
+    if corrections.layout == "rows" or (corrections.layout is None and corrections.x_column is None):
+        across = _axis_row(main, found, corrections) if corrections.layout or not down or main.width > 2 else None
+        is_likelier = across and across.likeness > (down.likeness if down else LEAST_ROW_LIKENESS)
+        if across and (is_likelier or corrections.layout):
+            return _doubted(rows.read(grid, across, corrections), across.likeness, down.likeness if down else -99)
+        if corrections.layout or (not down and _has_only_names(header)):
+            return _numbered_rows(main, corrections)
+    x_column = down.column if down else corrections.x_column
+    if x_column is None and corrections.layout is None:
+        raise NoSpectra(
+            "It has numbers, but no row or column of them that could be wavelengths. "
+            "Add the wavelengths, or say which way the spectra lie to have their points numbered."
+        )
+    return _read_down(header, x_column, found, main, source, limits, corrections)
+
+
+def _check(grid: Grid, corrections: Corrections) -> None:
+    named = (corrections.x_column, corrections.name_column, *(corrections.spectrum_columns or ()))
+    for column in named:
+        if column is not None and not 0 <= column < grid.shape[1]:
+            raise UserError(f"It has no column {column + 1}: the last is column {grid.shape[1]}.")
+    if corrections.header_row is not None and not 0 <= corrections.header_row < grid.shape[0]:
+        raise UserError(f"It has no line {corrections.header_row + 1}: the last is line {grid.shape[0]}.")
+
+
+def _single_column(block: Block, corrections: Corrections) -> Reading:
+    if reading := single_column.read(block):
+        return reading
+    if corrections.layout is None:
+        raise NoSpectra(
+            "It has a single column of numbers and no wavelengths. Add a column of wavelengths, "
+            "or say that the spectrum is in a column to have its points numbered."
+        )
+    reading = columns.read(Header(block), None, corrections)
+    return replace(reading, notes=[NUMBERED, *reading.notes])
+
+
+def _axis_row(main: Block, found: list[Block], corrections: Corrections) -> AxisRow | None:
+    """Over the first block that is as wide as the largest: a stray line may have cut a table in two."""
+    chosen = np.unique(corrections.spectrum_columns) if corrections.spectrum_columns else None
+    if corrections.header_row is not None:
+        return axis_row.at(main, corrections.header_row, chosen)
+    wide = [block for block in found if block.rows[0] < main.rows[0] and abs(block.width - main.width) <= 1]
+    candidates = [main]
+    if wide:
+        whole = np.concatenate([block.rows for block in (*wide, main)])
+        candidates.insert(0, Block(main.grid, whole, wide[0].top))
+    axes = [(axis, block) for block in candidates if (axis := axis_row.find(block))]
+    if not axes:
+        return None
+    best = max(axis.likeness for axis, _ in axes)
+    axis, block = next((axis, block) for axis, block in axes if axis.likeness > best - 1.5)
+    return axis if chosen is None else axis_row.at(block, axis.row, chosen)
+
+
+def _doubted(found: list[Reading], likeness: float, rival: float) -> list[Reading]:
+    if found and likeness - rival < 1:
+        note = "Both the first row and the first column could be the axis. The spectra were taken to be in rows."
+        return [replace(found[0], notes=[note, *found[0].notes]), *found[1:]]
+    return found
+
+
+def _has_only_names(header: Header) -> bool:
+    """A name and then many numbers in each row, with no headings."""
+    block = header.block
+    return not header.label_rows and block.textual.tolist() == [0] and len(block.numeric) >= 20 and len(block.rows) > 1
+
+
+def _numbered_rows(block: Block, corrections: Corrections) -> list[Reading]:
+    spectra = np.unique(corrections.spectrum_columns) if corrections.spectrum_columns else block.numeric
+    if not len(spectra):
+        return []
+    numbered = AxisRow(-1, spectra, np.arange(1.0, len(spectra) + 1), "", 0, 0)
+    found = rows.read_lines(block.grid, numbered, block.rows, corrections)
+    return [replace(found, notes=[NUMBERED, *found.notes])] if found else []
+
+
+def _read_down(
+    header: Header,
+    x_column: int | None,
+    found: list[Block],
+    main: Block,
+    source: str,
+    limits: Limits,
+    corrections: Corrections,
+) -> list[Reading]:
+    """The largest block and those like it, in file order."""
+
+    def read(header: Header, x_column: int | None) -> Reading:
+        if x_column is None:
+            reading = columns.read(header, None, corrections)
+            return replace(reading, notes=[NUMBERED, *reading.notes])
+        if x_column not in header.block.numeric:
+            raise UserError(f"Column {x_column + 1} holds no numbers, so it can't be the axis.")
+        if corrections.layout == "long" or (corrections.layout is None and long.is_long(header, x_column)):
+            return long.read(header, x_column, source, limits, corrections)
+        return columns.read(header, x_column, corrections)
+
+    done: list[tuple[Header, Reading]] = []
+    unread = []
+    for block in found:
+        if block is main:
+            done.append((header, read(header, x_column)))
+        elif block.size and x_column is not None and (other := _sibling(block, header, x_column, corrections)):
+            limits.check_shape(source, len(done) + 1, 1)
+            done.append((other, read(other, x_column)))
+        elif block.size and len(block.rows) >= 3 and block.rows[0] not in header.rows:
+            unread.append(block)
+    results = [reading if len(done) == 1 else _titled(reading, own) for own, reading in done]
+    if notable := [block for block in unread if len(block.rows) >= min(10, len(main.rows) / 2)]:
+        first, last = notable[0].rows[[0, -1]] + 1
+        more = f", and {len(notable) - 1:,} more like it" if len(notable) > 1 else ""
+        results[0].notes.append(f"Left out another table, in lines {first}–{last}{more}.")
+    if (cut := len(main.rows) - np.searchsorted(main.rows, header.block.rows[-1]) - 1) > 0:
+        results[-1].notes.append(f"Left out the numbers from line {main.rows[-cut] + 1} on, which are not on the axis.")
+    return results
+
+
+def _sibling(block: Block, main: Header, x_column: int, corrections: Corrections) -> Header | None:
+    """The block's header if it is another table of the same kind: introduced alike, or about as long."""
+    block = blocks.trimmed(block)
+    needed = {x_column, *(corrections.spectrum_columns or ())}
+    if len(block.numeric) < 2 or len(block.rows) < 2 or not needed <= set(block.numeric.tolist()):
+        return None
+    header = Header(block)
+    trend, own = Trend.of(block.column(x_column)), Trend.of(main.block.column(x_column))
+    is_as_wide = block.width == main.block.width
+    if _introduction(header) == _introduction(main) != "" and is_as_wide:
+        return header
+    has_same_axis = header.label(x_column) == main.label(x_column) != ""
+    is_long_enough = len(block.rows) >= len(main.block.rows) / 2 or (trend.even and len(block.rows) >= 10)
+    fits = (is_as_wide or has_same_axis) and is_long_enough and (trend.overlaps(own) or has_same_axis or trend.even)
+    return header if fits and trend.is_ordered and trend.is_count == own.is_count else None
+
+
+def _introduction(header: Header) -> str:
+    """The letters of the line above the block."""
+    return re.sub(r"[\W\d]", "", header.block.grid.line(header.rows[0])) if header.rows else ""
+
+
+def _titled(reading: Reading, header: Header) -> Reading:
+    """One of several blocks, with its lone spectrum named by the title above it."""
+    if len(reading.parts) != 1 or reading.parts[0].names != [""]:
+        return reading
+    grid = header.block.grid
+    paragraph: list[str] = []
+    for row in header.rows:
+        if row not in header.label_rows:
+            paragraph.insert(0, grid.line(row))
+        if paragraph and row and not grid.extents[row - 1] and (not header.label_rows or row < header.label_rows[0]):
+            break
+    named = (re.match(r"\W*(?:sample ?)?(?:name|title|id|sample)\s*[:=]\s*(.+)", line, re.I) for line in paragraph)
+    titles = [match[1] for match in named if match]
+    titles += [
+        line.lstrip("# ")
+        for line in paragraph
+        if re.search(r"\w", line) and (line[-1].isdigit() or not is_general(line))
+    ]
+    return replace(reading, parts=[replace(reading.parts[0], names=titles[:1] or [""])])

@@ -1,0 +1,161 @@
+"""A long table: one line a point, and columns that say whose point it is."""
+
+import numpy as np
+import pandas as pd
+
+from analysis.arrays import Indices, Vector
+from analysis.limits import Limits
+from analysis.names import distinct
+from analysis.readers.contract import Corrections
+from analysis.readers.labels import x_quantity, y_quantity
+from analysis.readers.table.columns import y_quantities
+from analysis.readers.table.header import Header
+from analysis.readers.table.headings import AxisHint, axis_hint, is_general, names_samples
+from analysis.readers.table.part import Part, Reading, left_out, skipped_lines, stray_words
+from analysis.readers.table.stages import samples_among
+from analysis.readers.table.trend import Trend
+
+MOST_KEYS = 40
+
+
+def is_long(header: Header, x_column: int) -> bool:
+    """Whether the axis is gone through more than once."""
+    block = header.block
+    x = block.column(x_column)
+    x = x[np.isfinite(x)]
+    steps = np.diff(x)
+    if (steps > 0).all() or (steps < 0).all():
+        return False
+    if len(_restarts(x)):
+        return True
+    repeats = len(np.unique(x)) <= 0.75 * len(x)
+    return bool(len(block.textual) or repeats) and bool(_descriptors(header, x_column, None))
+
+
+def read(header: Header, x_column: int, source: str, limits: Limits, corrections: Corrections) -> Reading:
+    block, grid = header.block, header.block.grid
+    x = block.column(x_column)
+    codes = _descriptors(header, x_column, corrections)
+    labels = {
+        column: header.label(column)
+        for column in block.numeric.tolist()
+        if column != x_column and column not in codes and not _follows_position(header, column)
+    }
+    chosen = corrections.spectrum_columns
+    measured, notes = (list(chosen), list[str]()) if chosen else samples_among(block, labels)
+    keys = _keys(header, x, codes, corrections.name_column)
+    placed = np.flatnonzero(np.isfinite(x))
+    samples = _samples(x, placed, [codes[key] for key in keys], source, limits)
+
+    firsts = np.array([points[0] for points in samples], np.intp)
+    leader = np.repeat(firsts, [len(points) for points in samples])
+    described = [column for column, code in codes.items() if (code[np.concatenate(samples)] == code[leader]).all()]
+    cells = dict(zip(described, grid.columns(block.rows[firsts], described), strict=True))
+    naming = [key for key in keys if key in block.textual or names_samples(header.label(key))]
+    naming = keys if naming or corrections.name_column in keys else []
+    shown = [column for column in described if [column] != naming]
+    titles = distinct([header.label(column) or f"Column {column + 1}" for column in shown])
+
+    parts = []
+    along, quantity = x_quantity(header.label(x_column)), y_quantities(header, measured)
+    values = {column: block.column(column) for column in measured}
+    for sample, points in enumerate(samples):
+        name = " ".join(cells[key][sample] for key in naming).strip()
+        metadata = {title: [cells[column][sample]] for title, column in zip(titles, shown, strict=True)}
+        for column in measured:
+            full = f"{name} {header.label(column)}".strip() if name and len(measured) > 1 else name
+            parts.append(Part(x[points], values[column][None, points], [full], metadata, along, quantity[column]))
+    spectra = np.array(measured, np.intp)
+    notes += stray_words(grid, block.rows, spectra) + skipped_lines(grid, block.rows)
+    notes += left_out(grid, np.delete(block.rows, placed), "for want of a position on the axis")
+    return Reading("long", parts, notes, header.label_rows, block.rows, spectra, [x_column], naming, shown)
+
+
+def _restarts(x: Vector) -> Indices:
+    """Where an axis in order jumps back over most of what it has covered. Overlapping detectors step back less."""
+    trend = Trend.of(x)
+    if not trend.step or trend.backward > 1 / 3:
+        return np.zeros(0, np.intp)
+    turns = np.flatnonzero(np.diff(x) * trend.step < 0) + 1
+    starts = np.append(0, turns)
+    covered = np.abs(x[turns - 1] - x[starts[:-1]])
+    jumps = turns[np.abs(x[turns] - x[turns - 1]) > 0.5 * np.maximum(covered, (trend.high - trend.low) / 2)]
+    lengths = np.diff([0, *jumps, len(x)])
+    return jumps if lengths.min() >= 3 and len(turns) <= 4 * len(lengths) else jumps[:0]
+
+
+def _descriptors(header: Header, x_column: int, corrections: Corrections | None) -> dict[int, Indices]:
+    """A code for each line, from each column that describes the sample and not the point."""
+    block = header.block
+    x = block.column(x_column)
+    chosen = corrections.spectrum_columns if corrections else None
+    named = corrections.name_column if corrections else None
+    textual = [column for column in block.textual.tolist()[:MOST_KEYS] if column != x_column]
+    texts = block.grid.columns(block.rows, textual)
+    codes = {
+        column: pd.factorize(np.array(cells, dtype=object))[0] for column, cells in zip(textual, texts, strict=True)
+    }
+    codes = {column: code for column, code in codes.items() if code.max() < len(x) / 2}
+
+    steps = np.diff(x) * Trend.of(x).step
+    is_grouped, visits = (steps > 0).mean() > 0.6, np.unique(x, return_counts=True)[1].max()
+    numeric = [column for column in block.numeric.tolist() if column != x_column]
+    for column in numeric[:MOST_KEYS]:
+        label = header.label(column)
+        code = pd.factorize(block.column(column), use_na_sentinel=False)[0]
+        changes = code[1:] != code[:-1]
+        is_steady = not (changes & (steps > 0)).any() if is_grouped else code.max() < visits
+        is_value = (y_quantity(label) and is_general(label)) or (
+            column == numeric[-1] and not _has_values(codes, numeric)
+        )
+        if column == named or (column not in (chosen or ()) and is_steady and not is_value):
+            codes[column] = code
+    return dict(sorted(codes.items()))
+
+
+def _has_values(codes: dict[int, Indices], numeric: list[int]) -> bool:
+    return any(column not in codes for column in numeric[:-1])
+
+
+def _follows_position(header: Header, column: int) -> bool:
+    """Counters, and the axis in another unit."""
+    hint, trend = axis_hint(header.label(column)), Trend.of(header.block.column(column))
+    return (hint == AxisHint.SPECTRAL and is_general(header.label(column))) or (
+        trend.is_count and column != header.block.numeric[-1]
+    )
+
+
+def _keys(header: Header, x: Vector, codes: dict[int, Indices], chosen: int | None) -> list[int]:
+    """The fewest descriptors that tell the spectra apart, starting with those that look like names."""
+    textual = header.block.textual
+
+    def aptness(column: int) -> tuple[bool, bool, bool, int]:
+        return column == chosen, names_samples(header.label(column)), column in textual, int(codes[column].max())
+
+    keys: list[int] = []
+    points = pd.factorize(x, use_na_sentinel=False)[0]
+    for column in sorted(codes, key=aptness, reverse=True):
+        finer = _combined(points, codes[column])
+        if finer.max() > points.max() or (not keys and codes[column].max() > 0):
+            keys.append(column)
+            points = finer
+    return sorted(keys)
+
+
+def _combined(first: Indices, second: Indices) -> Indices:
+    return pd.factorize(first * (second.max() + 1) + second)[0]
+
+
+def _samples(x: Vector, placed: Indices, keys: list[Indices], source: str, limits: Limits) -> list[Indices]:
+    """The lines of each spectrum, in order of first appearance."""
+    owner = np.zeros(len(placed), np.intp)
+    for code in keys:
+        owner = _combined(owner, code[placed])
+    limits.check_shape(source, int(owner.max()) + 1, 1)
+    groups = np.split(placed[np.argsort(owner, kind="stable")], np.cumsum(np.bincount(owner))[:-1])
+    samples: list[Indices] = []
+    for points in groups:
+        restarts = _restarts(x[points])
+        limits.check_shape(source, len(samples) + len(restarts) + 1, 1)
+        samples += np.split(points, restarts)
+    return [points[np.argsort(x[points], kind="stable")] for points in samples]

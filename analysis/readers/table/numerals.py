@@ -1,0 +1,38 @@
+"""A cell's text as a number: '1.5e3', '0,25', '1,234.5', '−3', '400 nm'."""
+
+import math
+import re
+from dataclasses import dataclass
+
+NUMERAL = re.compile(r"[+-]?(?:\d++[.,]?\d*+|[.,]\d++)(?:[ed][+-]?\d++)?", re.ASCII | re.IGNORECASE)
+GROUPED = {
+    ",": re.compile(r"[+-]?[1-9]\d{0,2}(?:,\d{3})++(?:\.\d*+)?", re.ASCII),
+    ".": re.compile(r"[+-]?[1-9]\d{0,2}(?:\.\d{3})++(?:,\d*+)?", re.ASCII),
+}
+_SPACED = re.compile(r"[+-]?[1-9]\d{0,2}(?:[ '’\xa0\u202f]\d{3})++(?:[.,]\d*+)?", re.ASCII)
+_INFINITY = re.compile(r"[+-]?(?:inf|infinity|∞|1[.,]#inf0*)", re.IGNORECASE)
+_MISSING = re.compile(r"[#<-]?n/?a>?|n\.[ad]\.?|[+-]?nan|null|none|missing|-{1,3}|[–—?.]|-?1[.,]#(?:ind|qnan)0*", re.I)
+
+
+@dataclass(frozen=True)
+class Marks:
+    """How a file writes numbers. Where it has no mark for thousands, the other mark is decimal too."""
+
+    decimal: str = "."
+    thousands: str = ","
+
+    def number(self, cell: str) -> float:
+        """NaN if the cell is not a number."""
+        text = cell.replace("−", "-").removesuffix("%").removesuffix("nm").removesuffix("cm-1").strip()
+        if self.thousands and GROUPED[self.thousands].fullmatch(text):
+            text = text.replace(self.thousands, "")
+        elif _SPACED.fullmatch(text):
+            text = re.sub(r"[^\d.,+-]", "", text)
+        elif not NUMERAL.fullmatch(text):
+            return math.inf if _INFINITY.fullmatch(text) else math.nan
+        return float(text.replace(",", ".").lower().replace("d", "e"))
+
+
+def is_missing(cell: str) -> bool:
+    """Whether the cell is one of the ways in which programs write 'no value'."""
+    return bool(_MISSING.fullmatch(cell))

@@ -1,0 +1,59 @@
+"""What the lines around a table say of its axes."""
+
+import re
+from dataclasses import dataclass
+
+from analysis import quantities
+from analysis.arrays import Vector
+from analysis.quantities import Quantity
+from analysis.readers.labels import plain, x_quantity, y_quantity
+from analysis.readers.table.grid import Grid
+from analysis.readers.table.headings import is_general
+
+MOST_LINES = 200
+
+_X_KEY = re.compile(r"\W*(?:x[ -]?(?:axis)? ?(?:units?|mode|label|type)|x[ -]?axis|axis ?unit\[1\])(?![a-z])(.*)")
+_Y_KEY = re.compile(
+    r"\W*(?:y[ -]?(?:axis)? ?(?:units?|mode|label|type)|y[ -]?axis|axis ?(?:unit|type)\[0\]|data ?(?:unit|mode)"
+    r"|(?:measur\w+|photometric|ordinate) ?(?:mode|type)?|mode)(?![a-z])(.*)"
+)
+_WORTH_READING = re.compile(r"unit|mode|axis|label|type|measur|ordinate|raman|^\W*[a-z1/%][-a-z1/% ]{0,15}$", re.I)
+
+
+@dataclass(frozen=True)
+class Settings:
+    x_quantity: Quantity | None
+    y_quantity: Quantity | None
+    is_raman: bool
+
+    @classmethod
+    def above(cls, grid: Grid, first_row: int) -> "Settings":
+        along, measured, is_raman = None, None, False
+        for row in range(max(first_row - MOST_LINES, 0), first_row):
+            line = grid.line(row)
+            if not _WORTH_READING.search(line):
+                continue
+            text = plain(line)
+            is_raman = is_raman or "raman" in text
+            if key := _X_KEY.match(text):
+                along = x_quantity(key[1]) or along
+            elif key := _Y_KEY.match(text):
+                measured = y_quantity(key[1]) or measured
+            elif grid.extents[row] == 1 and (is_general(line) or len(line) == 1) and not re.search(r"[02-9]", line):
+                along, measured = along or x_quantity(line), measured or y_quantity(line)
+        return cls(along, measured, is_raman)
+
+    def axis(self, labelled: Quantity | None, x: Vector) -> tuple[Quantity, list[str]]:
+        """The axis's quantity, and a note if it is a guess."""
+        known = [quantity for quantity in (labelled, self.x_quantity) if quantity not in (None, quantities.UNKNOWN_X)]
+        low, high = x.min(), x.max()
+        if known and known[0]:
+            is_shift = known[0] == quantities.WAVENUMBER and (self.is_raman or low < 0)
+            return quantities.RAMAN_SHIFT if is_shift else known[0], []
+        mid_infrared, near_infrared = (
+            340 <= low <= 1000 and 3900 <= high <= 8000,
+            3500 <= low <= 4600 < 7000 <= high <= 13000,
+        )
+        if (mid_infrared or near_infrared) and not self.is_raman:
+            return quantities.WAVENUMBER, ["The axis has no unit. By its range it was taken as wavenumbers in cm⁻¹."]
+        return quantities.UNKNOWN_X, []

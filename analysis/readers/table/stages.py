@@ -1,0 +1,75 @@
+"""Which of the columns beside an axis are samples, and which are only stages or by-products of a measurement."""
+
+from collections import defaultdict
+from itertools import permutations
+
+import numpy as np
+
+from analysis.arrays import Vector
+from analysis.readers.labels import plain
+from analysis.readers.table.blocks import Block
+from analysis.readers.table.headings import Stage, is_by_product, is_general, own_name, spread_of, stage
+from analysis.wording import listed
+
+
+def samples_among(block: Block, labels: dict[int, str]) -> tuple[list[int], list[str]]:
+    """The columns to read, and a note on the others."""
+    if len(labels) < 2:
+        return list(labels), []
+    if all(len(label) < 2 for label in labels.values()) and _last_is_ratio(block, list(labels)):
+        return list(labels)[-1:], ["Took the last column: it is the ratio of the sample and reference before it."]
+    measured = {
+        column: label
+        for column, label in labels.items()
+        if not is_by_product(label) and not _is_deviation(label, labels)
+    } or labels
+    kept = _most_processed(block, measured)
+    others = [f"“{labels[column]}”" for column in sorted(labels.keys() - set(kept))]
+    if not others:
+        return kept, []
+    names = dict.fromkeys(f"“{labels[column]}”" for column in kept)
+    verdict = "is not a sample" if len(others) == 1 else "are not samples"
+    taken = f"Took {listed(names)} and left out" if len(names) == 1 else "Left out"
+    return kept, [f"{taken} {listed(dict.fromkeys(others))}, which {verdict}."]
+
+
+def _is_deviation(label: str, labels: dict[int, str]) -> bool:
+    subject = spread_of(label)
+    if subject is None:
+        return False
+    if not subject:
+        return len(labels) == 2 or list(labels.values()).count(label) > 1
+    likely = {subject, *(f"{subject} {middle}" for middle in ("mean", "avg", "average"))}
+    return is_general(subject) or any(plain(other) in likely for other in labels.values())
+
+
+def _most_processed(block: Block, labels: dict[int, str]) -> list[int]:
+    """Of the columns that share a sample's name, or have none, those of the last stage that varies."""
+    by_sample: dict[str, list[int]] = defaultdict(list)
+    for column, label in labels.items():
+        by_sample["" if is_general(label) else own_name(label) or str(column)].append(column)
+    kept = []
+    for columns in by_sample.values():
+        stages = {column: stage(labels[column]) for column in columns} if len(columns) > 1 else {}
+        if len(set(stages.values())) > 1:
+            last = max((stages[column] for column in columns if _varies(block.column(column))), default=Stage.RAW)
+            columns = [column for column in columns if stages[column] == last] or columns
+        kept += columns
+    return sorted(kept)
+
+
+def _varies(values: Vector) -> bool:
+    present = values[np.isfinite(values)]
+    return bool(len(present) and (present != present[0]).any())
+
+
+def _last_is_ratio(block: Block, columns: list[int]) -> bool:
+    """Whether the last column is (sample − dark) / (reference − dark), perhaps in per cent or with no dark."""
+    if len(columns) not in (3, 4) or len(block.rows) < 20:
+        return False
+    *readings, last = (block.column(column) for column in columns)
+    for sample, reference, *dark in permutations(readings):
+        ratio = (sample - sum(dark)) / (reference - sum(dark))
+        if any((np.abs(scale * ratio - last) < 0.005 * np.abs(last)).mean() > 0.8 for scale in (1, 100)):
+            return _varies(last) and np.nanstd(last) > 0.02 * abs(np.nanmean(last))
+    return False

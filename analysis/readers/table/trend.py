@@ -1,0 +1,62 @@
+"""How much a row or column of numbers looks like a spectral axis."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from analysis.arrays import Vector
+
+
+@dataclass(frozen=True)
+class Trend:
+    points: int
+    first: float = math.nan
+    low: float = math.nan
+    high: float = math.nan
+    step: float = 0.0
+    """The typical step, negative if most steps fall."""
+    onward: float = 0.0
+    """The share of steps that go the typical way."""
+    backward: float = 0.0
+    even: bool = False
+    """Whether most steps are about the typical one."""
+
+    @classmethod
+    def of(cls, values: Vector) -> "Trend":
+        x = values[np.isfinite(values)]
+        steps = x[1:] - x[:-1]
+        rising, falling = steps[steps > 0], steps[steps < 0]
+        onward, backward = (rising, falling) if len(rising) >= len(falling) else (falling, rising)
+        if not len(onward):
+            return cls(len(x))
+        step = float(np.partition(onward, len(onward) // 2)[len(onward) // 2])
+        even = np.count_nonzero(np.abs(onward - step) <= 0.55 * abs(step)) >= 0.75 * len(steps)
+        shares = len(onward) / len(steps), len(backward) / len(steps)
+        return cls(len(x), float(x[0]), float(x.min()), float(x.max()), step, *shares, bool(even))
+
+    @property
+    def is_ordered(self) -> bool:
+        """It may step back now and then, where detectors overlap or the next spectrum starts."""
+        return (self.onward >= 0.5 and self.backward <= 0.02) or self.onward >= 0.9 or self.even
+
+    @property
+    def is_count(self) -> bool:
+        """0, 1, 2… or 1, 2, 3…"""
+        return self.step == 1 and self.first == self.low and self.low in (0, 1) and self.even
+
+    @property
+    def likeness(self) -> float:
+        """Higher for what spectral axes are (long, even, in the hundreds) than for times, counts and amounts."""
+        from_zero = self.step > 0 and 0 <= self.first <= 2 * self.step
+        return (
+            0.4 * min(math.log2(max(self.points, 1)), 11)
+            + (0 if self.is_ordered else -3)
+            + self.even
+            + 1.5 * (self.high >= 100 and not from_zero)
+            - 1.5 * from_zero
+            - 1.5 * self.is_count
+        )
+
+    def overlaps(self, other: "Trend") -> bool:
+        return self.low < other.high and other.low < self.high
