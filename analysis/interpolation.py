@@ -34,8 +34,11 @@ def is_peak_list(spectra: Spectra) -> bool:
     """Mass spectra are often stored as their peaks alone. A line between two peaks means nothing."""
     if spectra.y_quantity == PEAK_HEIGHT:
         return True
-    x = spectra.x
-    return spectra.x_quantity == MASS_TO_CHARGE and np.array_equal(x, np.rint(x)) and len(np.unique(np.diff(x))) > 1
+    if spectra.x_quantity != MASS_TO_CHARGE or len(spectra.x) < 3:
+        return False
+    steps = np.diff(spectra.x)
+    # A scan's steps change smoothly, while a list jumps over the masses that have no peak.
+    return bool(np.median(steps) > 0.5 and np.any(np.abs(np.log(steps[1:] / steps[:-1])) > np.log(1.5)))
 
 
 def _peaks_at(spectra: Spectra, axis: Vector) -> Matrix:
@@ -43,7 +46,7 @@ def _peaks_at(spectra: Spectra, axis: Vector) -> Matrix:
     nearest = np.searchsorted(axis[:-1] / 2 + axis[1:] / 2, spectra.x)
     listed = np.abs(axis[nearest] - spectra.x) <= 0.5
     result = np.zeros((len(spectra), len(axis)))
-    np.add.at(result, (slice(None), nearest[listed]), spectra.values[:, listed])
+    np.add.at(result.T, nearest[listed], spectra.values.T[listed])
     return result
 
 

@@ -24,10 +24,8 @@ LEAST_SHARE = 0.25
 _REFUSALS_SHOWN = 5
 
 
-def combine(
-    parts: Sequence[Part], limits: Limits, remarks: Remarks, least_share: float = LEAST_SHARE, how: str = ""
-) -> Loaded:
-    """One data set of the parts that go together, in their order. `how` is put in the summary: 'in columns'."""
+def combine(parts: Sequence[Part], limits: Limits, remarks: Remarks, least_share: float = LEAST_SHARE) -> Loaded:
+    """One data set of the parts that go together, in their order."""
     kept = list(parts)
     if len(kept) > 1:
         kept = reconciled(kept, remarks)
@@ -39,7 +37,7 @@ def combine(
         spectra = _peaks_side_by_side(kept, limits, remarks)
     else:
         spectra = _in_overlap(overlapping(kept, least_share, remarks), limits, remarks)
-    return Loaded(spectra, remarks.notes, tuple(remarks.refused), summary(spectra, how))
+    return Loaded(spectra, remarks.notes, tuple(remarks.refused), summary(spectra))
 
 
 def refusal(reasons: Sequence[str]) -> UserError:

@@ -31,7 +31,7 @@ def overlapping(parts: list[Part], least_share: float, remarks: Remarks) -> list
     for stray in sorted(strays):
         part = parts[stray]
         remarks.refuse(
-            part.source,
+            part.subject,
             f"It covers {part.spectra.span}, which shares {'too little' if shared[stray] > 0 else 'nothing'} with"
             f" the other spectra ({parts[usual].spectra.span}). Load it by itself, or correct its units.",
         )
@@ -82,7 +82,7 @@ def range_setters(parts: list[Part], axis: Vector) -> str:
     earliest = min(parts, key=lambda part: part.spectra.x[-1])
     causes = []
     if any(part.spectra.x[0] < axis[0] - margin for part in parts):
-        causes.append(f"{latest.source} starts at {number(latest.spectra.x[0])}")
+        causes.append(f"{latest.subject} starts at {number(latest.spectra.x[0])}")
     if any(part.spectra.x[-1] > axis[-1] + margin for part in parts):
-        causes.append(f"{earliest.source} ends at {number(earliest.spectra.x[-1])}")
+        causes.append(f"{earliest.subject} ends at {number(earliest.spectra.x[-1])}")
     return ", and ".join(causes)

@@ -18,6 +18,12 @@ class Part:
     spectra: Spectra
     weight: float
     anchor: bool = False
+    is_whole: bool = True
+
+    @property
+    def subject(self) -> str:
+        """The source, with the samples' names where it has other parts too."""
+        return self.source if self.is_whole else f"{self.source} ({listed(self.spectra.names, 3)})"
 
 
 @dataclass(frozen=True)

@@ -1,34 +1,88 @@
 """A class's spectra as one data set, which no single contribution can spoil."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from statistics import median_high, median_low
 
 import numpy as np
 
 from analysis.combining import combine
-from analysis.combining.part import Loaded, Part, Remarks
+from analysis.combining.part import Loaded, Part, Remarks, total_weight
+from analysis.combining.units import reconciled
+from analysis.editing.cells import column_of
 from analysis.limits import Limits
-from analysis.spectra import Spectra
+from analysis.spectra import Column, Spectra, is_numeric
 
 CONTRIBUTOR = "contributor"
 _LEAST_SHARE = 0.9
+_TOO_HIGH = 20
+_FEWEST_VOTERS = 3
 
 
 def pooled(contributions: Sequence[tuple[str, Spectra]], limits: Limits) -> Loaded:
     """The spectra of each (contributor, spectra) together, with a column that says whose they are.
 
-    Each contributor has one vote on range and quantity, however much they hand in and whoever was first. A
-    contribution that would cost the others over a tenth of their range, by its ends or its gaps, is left out.
+    Each contributor has one vote on range and quantity, however much they hand in and whoever was first. Left out is
+    a contribution that would cost the others over a tenth of their range, by its ends or its gaps, or dwarf them.
     """
     remarks = Remarks()
-    handed_in = [name for name, _ in contributions]
-    complete = [float(np.mean(~np.isnan(spectra.values).any(axis=0))) for _, spectra in contributions]
-    usual = sorted(complete)[len(complete) // 2] if complete else 1.0
+    handed_in = Counter(name for name, _ in contributions)
     parts = []
-    for (name, spectra), share in zip(contributions, complete, strict=True):
-        if share < _LEAST_SHARE * usual:
-            remarks.refuse(name, "The spectra have so many gaps that the others would lose much of their range.")
-            continue
+    for name, spectra in contributions:
         metadata = {**spectra.metadata, CONTRIBUTOR: np.full(len(spectra), name, dtype=object)}
-        parts.append(Part(name, replace(spectra, metadata=metadata), 1 / handed_in.count(name)))
+        parts.append(Part(name, replace(spectra, metadata=metadata), 1 / handed_in[name]))
+    if len(parts) > 1:
+        parts = reconciled(parts, remarks)
+    if parts:
+        parts = _with_numbers_kept(_in_scale(_complete_enough(parts, remarks), remarks), remarks)
     return combine(parts, limits, remarks, _LEAST_SHARE)
+
+
+def _complete_enough(parts: list[Part], remarks: Remarks) -> list[Part]:
+    complete = {part: float(np.mean(~np.isnan(part.spectra.values).any(axis=0))) for part in parts}
+    least = _LEAST_SHARE * median_high(complete.values())
+    for part in (part for part in parts if complete[part] < least):
+        remarks.refuse(part.source, "The spectra have so many gaps that the others would lose much of their range.")
+    return [part for part in parts if complete[part] >= least]
+
+
+def _in_scale(parts: list[Part], remarks: Remarks) -> list[Part]:
+    """Counts among absorbances would take the first component for themselves."""
+    heights = {part: float(np.fmax.reduce(np.abs(part.spectra.values), axis=None, initial=0)) for part in parts}
+    of_contributor: dict[str, list[float]] = {}
+    for part, height in heights.items():
+        of_contributor.setdefault(part.source, []).append(height)
+    usual = median_high(map(median_low, of_contributor.values()))
+    if len(of_contributor) < _FEWEST_VOTERS or usual == 0:
+        return parts
+    towering = [part for part in parts if heights[part] > _TOO_HIGH * usual]
+    for part in towering:
+        remarks.refuse(
+            part.source, f"The values reach {heights[part]:.3g}, and the others' about {usual:.3g}. Check the units."
+        )
+    return [part for part in parts if part not in towering]
+
+
+def _with_numbers_kept(parts: list[Part], remarks: Remarks) -> list[Part]:
+    """Where most contributors have numbers in a column, another's text must not turn them all into labels."""
+    voters: dict[tuple[str, bool], list[Part]] = {}
+    for part in parts:
+        for name, column in part.spectra.metadata.items():
+            voters.setdefault((name.casefold(), is_numeric(column)), []).append(part)
+    kept = []
+    for part in parts:
+        metadata = dict(part.spectra.metadata)
+        for name, column in part.spectra.metadata.items():
+            numeric, text = (total_weight(voters.get((name.casefold(), kind), [])) for kind in (True, False))
+            if not is_numeric(column) and numeric >= text:
+                metadata[name] = _numbers_in(column)
+                if np.any(np.isnan(metadata[name]) & (column != "")):
+                    remarks.note(part.source, f"“{name}” holds numbers in the pool, so text in it is left out.")
+        kept.append(replace(part, spectra=replace(part.spectra, metadata=metadata)))
+    return kept
+
+
+def _numbers_in(column: Column) -> Column:
+    cells = (column_of([text]) for text in column)
+    return np.array([cell[0] if is_numeric(cell) else np.nan for cell in cells])

@@ -46,7 +46,7 @@ def _each(parts: list[Part], remarks: Remarks, convert: Callable[[Part], Spectra
         try:
             kept.append(replace(part, spectra=convert(part)))
         except UserError as error:
-            remarks.refuse(part.source, f"It doesn't go with the other spectra. {error} {_ADVICE}")
+            remarks.refuse(part.subject, f"It doesn't go with the other spectra. {error} {_ADVICE}")
     return kept
 
 
@@ -77,9 +77,9 @@ def _with_x(part: Part, target: Quantity, remarks: Remarks) -> Spectra:
     source = part.spectra.x_quantity
     spectra = with_x_quantity(part.spectra, target)
     if source != target and x_converts(source, target):
-        remarks.note(part.source, f"Converted the axis from {source.unit} to {target.unit}, like the others.")
+        remarks.note(part.subject, f"Converted the axis from {source.unit} to {target.unit}, like the others.")
     elif source != target:
-        remarks.note(part.source, f"Took the axis for {target.label}, like the others.")
+        remarks.note(part.subject, f"Took the axis for {target.label}, like the others.")
     return spectra
 
 
@@ -89,13 +89,13 @@ def _with_y(part: Part, target: Quantity, level: float, remarks: Remarks) -> Spe
     if source == UNKNOWN_Y and target != UNKNOWN_Y:
         _check_scale(part.spectra, target, level)
         remarks.note(
-            part.source, f"No quantity is stated, so the values were taken for {target.label}, like the others."
+            part.subject, f"No quantity is stated, so the values were taken for {target.label}, like the others."
         )
     spectra = with_y_quantity(part.spectra, target)
     if source != target and y_converts(source, target):
-        remarks.note(part.source, f"Converted {source.label} to {target.label}, like the others.")
+        remarks.note(part.subject, f"Converted {source.label} to {target.label}, like the others.")
         if target == ABSORBANCE and np.any(part.spectra.values <= 0):
-            remarks.note(part.source, "A transmittance of 0 or less has no absorbance, so those points became gaps.")
+            remarks.note(part.subject, "A transmittance of 0 or less has no absorbance, so those points became gaps.")
     return spectra
 
 
@@ -128,9 +128,9 @@ def _with_transmittance_recognised(parts: list[Part], remarks: Remarks) -> list[
             labels = {part: PERCENT_TRANSMITTANCE if part in percent else ABSORBANCE for part in parts}
         else:
             for part in (part for part in parts if part in percent):
-                remarks.note(part.source, "The values are far above the others'. If they are %T, correct the units.")
+                remarks.note(part.subject, "The values are far above the others'. If they are %T, correct the units.")
     for part in (part for part in parts if labels.get(part) == PERCENT_TRANSMITTANCE):
-        remarks.note(part.source, "No quantity is stated, and the values were taken for %T, as they look like it.")
+        remarks.note(part.subject, "No quantity is stated, and the values were taken for %T, as they look like it.")
     return [
         replace(part, spectra=replace(part.spectra, y_quantity=labels[part])) if part in labels else part
         for part in parts

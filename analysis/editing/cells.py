@@ -19,7 +19,7 @@ NAME = "sample"
 LONGEST_CELL = 1000
 MOST_COLUMNS = 1000
 # A leading zero, or more digits than a float keeps, makes it a code and no amount.
-_NUMBER = re.compile(r"[+-]?(?!0\d|\d{16,}$)(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eE][+-]?\d{1,2})?", re.ASCII)
+_NUMBER = re.compile(r"[+-]?(?!0\d|\d{16,}$)(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eE](?:-\d{1,3}|\+?\d{1,2}))?", re.ASCII)
 _THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
 
 

@@ -58,10 +58,10 @@ def label_from(spectra: Spectra, title: str, column: str) -> Edited:
 
 
 def _unlikeness(split: Split) -> tuple[bool, ...]:
-    """Classes cover every sample, have several members each, and are mostly words."""
+    """Classes cover every sample, have several members each, and are words. Failing that, an amount is of use."""
     groups = split.groups
     lonely = sum(size == 1 for size in groups.values()) > len(groups) / 2
-    return lonely, "" in split.labels, not all(label[0].isalpha() for label in groups)
+    return lonely, "" in split.labels, lonely == all(label[0].isalpha() for label in groups)
 
 
 def _candidates(spectra: Spectra) -> Iterator[Split]:
@@ -81,12 +81,12 @@ def _candidates(spectra: Spectra) -> Iterator[Split]:
 
 
 def _parts_of(source: str, texts: tuple[str, ...]) -> Iterator[Split]:
+    yield Split(f"The {source} without its last number", tuple(_without_counter(text) for text in texts))
     for separator, called in _SEPARATORS.items():
         if 2 * sum(separator in text for text in texts) >= len(texts):
             parts = [[part.strip() for part in text.split(separator) if part.strip()] for text in texts]
             yield from _by_place(parts, "Part", f"of the {source}, split at {called}")
             yield Split(f"The {source} up to its last {called}", tuple(separator.join(cut[:-1]) for cut in parts))
-    yield Split(f"The {source} without its last number", tuple(_without_counter(text) for text in texts))
     yield from _by_place([_LETTERS.findall(text) for text in texts], "Word", f"in the {source}")
     yield from _by_place([_DIGITS.findall(text) for text in texts], "Number", f"in the {source}")
 

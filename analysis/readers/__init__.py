@@ -8,7 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from analysis.combining import combine, refusal
+from analysis.combining import combine, refusal, summary
 from analysis.combining.part import Loaded, Part
 from analysis.limits import Limits
 from analysis.readers.batch import AS_FOUND, Reading, read
@@ -24,10 +24,10 @@ _LAYOUTS = {"rows": "in rows", "columns": "in columns", "pairs": "in X,Y pairs",
 def load(files: Sequence[File], limits: Limits, corrections: Corrections = AS_FOUND, *, strict: bool) -> Loaded:
     """One data set from the files. With `strict` a bad file refuses them all; without, it costs only itself."""
     reading = read(files, limits, corrections)
-    loaded = combine(_parts(reading, len(reading.files) > 1), limits, reading.remarks(), how=_how(reading))
+    loaded = combine(_parts(reading, len(reading.files) > 1), limits, reading.remarks())
     if strict and loaded.refused:
         raise refusal(loaded.refused)
-    return loaded
+    return replace(loaded, summary=summary(loaded.spectra, _how(reading, loaded.spectra)))
 
 
 def add(spectra: Spectra, files: Sequence[File], limits: Limits, corrections: Corrections = AS_FOUND) -> Loaded:
@@ -49,12 +49,15 @@ def _parts(reading: Reading, with_paths: bool) -> list[Part]:
         for block in found.blocks:
             if with_paths and FILE not in block.metadata:
                 block = replace(block, metadata={**block.metadata, FILE: np.full(len(block), path, dtype=object)})
-            parts.append(Part(path, block, len(block)))
+            parts.append(Part(path, block, len(block), is_whole=len(found.blocks) == 1))
     return parts
 
 
-def _how(reading: Reading) -> str:
-    if len(reading.files) != 1:
-        return f"from {count(len(reading.files), 'file')}"
-    found = reading.files[0][1]
-    return _LAYOUTS[found.layout] if found.layout and sum(map(len, found.blocks)) > 1 else ""
+def _how(reading: Reading, spectra: Spectra) -> str:
+    """'in columns', or 'from 20 files'. Those that were refused don't count."""
+    paths = {path for path, _ in reading.files}
+    files = len(paths & set(spectra.metadata.get(FILE, ()))) or len(paths)
+    if files > 1:
+        return f"from {count(files, 'file')}"
+    layout = reading.files[0][1].layout
+    return _LAYOUTS[layout] if layout and len(paths) == 1 and len(spectra) > 1 else ""

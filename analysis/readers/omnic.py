@@ -49,7 +49,9 @@ def recognises(content: bytes) -> bool:
 
 def read(file: File, limits: Limits, corrections: Corrections) -> Found:
     if file.content.startswith(b"Spectral Exte"):
-        raise UserError(f"{file.name} is an OMNIC series, which can't be read. Split it into .spa files in OMNIC.")
+        raise UserError(
+            f"{file.name} is an OMNIC series or map, which can't be read. Split it into .spa files in OMNIC."
+        )
     with parsing(file):
         spectra = _directory(file, limits)
         # The library reads a group only if its spectra are alike, so it is shown one such run at a time.
@@ -65,7 +67,7 @@ def _axes(file: File, entry: _Entry) -> tuple[int, int, int, float, float]:
 
 
 def _directory(file: File, limits: Limits) -> list[tuple[_Entry, ...]]:
-    """The entries of each spectrum: axes, values and, in a group, title. All blocks are checked to lie in the file."""
+    """The entries of each spectrum: axes, values and, in a group, title."""
     (count,) = struct.unpack("<H", piece(file, _COUNT_AT, 2))
     entries = [_Entry(*entry) for entry in _ENTRY.iter_unpack(piece(file, _DIRECTORY_AT, count * _ENTRY.size))]
     axes, values, titles = ([entry for entry in entries if entry.key == key] for key in (_AXES, _VALUES, _TITLE))
@@ -73,9 +75,10 @@ def _directory(file: File, limits: Limits) -> list[tuple[_Entry, ...]]:
         raise damaged(file)
     points = [_axes(file, entry)[0] for entry in axes]
     limits.check_shape(file.name, len(axes), max(points))
-    for wanted, entry in zip(points, values, strict=True):
-        if wanted < 2 or len(piece(file, entry.at, entry.size)) != 4 * wanted:
+    for index, (wanted, entry) in enumerate(zip(points, values, strict=True)):
+        if wanted < 2 or len(piece(file, entry.at, entry.size)) < 4 * wanted:
             raise damaged(file)
+        values[index] = entry._replace(size=4 * wanted)
     if len(titles) < len(axes):
         return [(axes[0], values[0])]
     for entry in titles:

@@ -86,7 +86,7 @@ def _blocks(file: File) -> dict[bytes, tuple[int, int]]:
         name, size = _BLOCK.unpack_from(file.content, at)
         if size < _BLOCK.size or not name.strip().isalnum():  # padding at the end
             break
-        piece(file, at, size)
+        piece(file, at, size - _BLOCK.size)  # WiRE may count a few bytes more than it writes in the last block
         blocks.setdefault(name, (at + _BLOCK.size, size - _BLOCK.size))
         at += size
     return blocks

@@ -148,8 +148,9 @@ def _subfiles(file: File, header: _Header, limits: Limits) -> list[Scans]:
 
     at = _OLD_HEADER if header.old else _NEW_HEADER
     own_x = header.flags & _X_PER_SUBFILE
+    directory = _directory(file, header) if own_x else []
     if own_x:
-        directory = numbers(file, header.points, 3 * header.subfiles, "<u4")[::3].tolist() if header.points else []
+        x = np.empty(0)
     elif header.flags & _X_ARRAY:
         x = numbers(file, at, header.points, "<f4")
         at += x.nbytes
@@ -158,11 +159,13 @@ def _subfiles(file: File, header: _Header, limits: Limits) -> list[Scans]:
 
     spectra, subheaders, total = [], [], 0
     for index in range(header.subfiles):
-        if own_x and directory:
+        if directory:
             at = directory[index]
         subheader = SubHdr.from_buffer_copy(piece(file, at, _SUBHEADER))
         at += _SUBHEADER
-        exponent = subheader.subexp if header.flags & _MULTI and header.exponent != _FLOATS else header.exponent
+        exponent = subheader.subexp if header.flags & _MULTI else header.exponent
+        if header.exponent == _FLOATS or (subheader.subexp == _FLOATS and not header.old):
+            exponent = _FLOATS
         if own_x:
             total += subheader.subnpts
             limits.check_shape(file.name, 1, subheader.subnpts)
@@ -183,6 +186,14 @@ def _subfiles(file: File, header: _Header, limits: Limits) -> list[Scans]:
         Scans(x, y[None], along, measured, [header.title], {name: z[row : row + 1] for name, z in columns.items()})
         for row, (x, y) in enumerate(spectra)
     ]
+
+
+def _directory(file: File, header: _Header) -> list[int]:
+    """Where each subfile starts, as editing may have moved it. Without a directory they follow one another."""
+    if not header.points:
+        return []
+    places: list[int] = numbers(file, header.points, 3 * header.subfiles, "<u4")[::3].tolist()
+    return places
 
 
 def _values(file: File, header: _Header, at: int, points: int, exponent: int) -> tuple[Vector, int]:
@@ -212,10 +223,10 @@ def _quantities(header: _Header) -> tuple[Quantity, Quantity, str, str]:
 
 
 def _series(header: _Header, subheaders: Vector, z_name: str, w_name: str) -> dict[str, Vector]:
-    """Where each subfile stands in time or space. Unless a flag says otherwise, only the first one's z counts."""
+    """Where each subfile stands in time or space. Unless a flag says otherwise, only the first has to state its z."""
     z, following, w = subheaders.T
     index = np.arange(len(z))
-    if not header.flags & (_RANDOM_Z | _ORDERED_Z) and not np.ptp(z) > 0:
+    if not header.flags & (_RANDOM_Z | _ORDERED_Z) and not np.all(z[1:]):
         in_plane = index % max(len(z) // header.planes, 1) if header.planes else index
         z = z[0] + in_plane * (header.z_step or following[0] - z[0])
     columns = {z_name: z, "w" if w_name == z_name else w_name: w if header.planes else 0 * index}

@@ -13,7 +13,7 @@ _PLAIN = r"[+-]?(?:\d+\.?\d*|\.\d+)"
 _PLAIN_TOKEN = re.compile(rf"{_PLAIN}(?:[Ee][+-]?\d+)?|[^\s,;]")
 # Among squeezed numbers E is a 5, unless it is printed as a program prints an exponent.
 _SQUEEZED_TOKEN = re.compile(rf"[+-]?\d\.\d*[Ee][+-]\d\d\d?(?!\d)|{_PLAIN}|[@%A-Za-s]\d*\.?\d*|[^\s,;]")
-_IS_SQUEEZED = re.compile(r"[@%A-DF-Za-df-s]|[Ee]\d*[Ee]|[Ee]\d{4}|[Ee](?![+-]?\d)")
+_IS_SQUEEZED = re.compile(r"[@%A-DF-Za-df-s]|[Ee]\d*[Ee]|[Ee]\d{4}|[Ee](?![+-]?\d)|[\r\n]\d+[Ee]\d+[\r\n]")
 _NOT_A_NUMBER = re.compile(r"(?<![^\s,;])[+-]?(?:nan|inf)(?![^\s,;])", re.IGNORECASE)
 
 

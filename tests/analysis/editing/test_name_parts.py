@@ -1,0 +1,43 @@
+import numpy as np
+import pytest
+
+from analysis.editing.name_parts import label_from, splits
+from analysis.errors import UserError
+from tests.made import spectra_of
+
+
+def named(names, files=None):
+    metadata = {"file": np.array(files, dtype=object)} if files else {}
+    return spectra_of(np.eye(len(names)), names=names, metadata=metadata)
+
+
+@pytest.mark.parametrize(
+    ("names", "classes"),
+    [
+        ("aba03 aba04 cam03 cam04", "aba aba cam cam"),
+        ("01_olive_a 02_olive_b 03_rape_c 04_rape_d", "olive olive rape rape"),
+        ("extra_virgin_1 extra_virgin_2 rape_1 rape_2", "extra_virgin extra_virgin rape rape"),
+        ("S1-rep1 S1-rep2 S2-rep1 S2-rep2", "S1 S1 S2 S2"),
+    ],
+)
+def test_the_first_split_is_the_likeliest(names, classes):
+    assert splits(named(names.split()))[0].labels == tuple(classes.split())
+
+
+def test_folders_label_their_files():
+    files = ["oil/olive/1.csv", "oil/olive/2.csv", "oil/rape/3.csv", "oil/rape/4.csv"]
+    (split,) = splits(named(list("1234"), files))
+    assert (split.title, split.preview) == ("Folder", "2 groups: olive (2) and rape (2)")
+
+
+def test_an_amount_in_a_name_becomes_a_numeric_column():
+    spectra = named(["dye 0.5 mM", "dye 2 mM", "dye 10 mM"])
+    labelled = label_from(spectra, splits(spectra)[0].title, "mM").spectra
+    assert labelled.metadata["mM"].tolist() == [0.5, 2, 10]
+    assert labelled.values is spectra.values
+
+
+def test_names_without_parts_offer_nothing():
+    assert splits(named(["red", "green"])) == []
+    with pytest.raises(UserError, match="can't be split"):
+        label_from(named(["red", "green"]), "Folder", "class")
