@@ -1,0 +1,70 @@
+"""Wires the pages to the server. `python app.py` runs it for oneself, and `gunicorn app:server` hosts it."""
+
+import mimetypes
+import sys
+from functools import cache
+from pathlib import Path
+
+import dash
+import dash_mantine_components as dmc
+from dash import html
+from flask import Flask, abort, request
+
+from components import home, pages
+from components.figures.base import FONT
+from components.frame.header import header
+from components.parts import part_ids
+from components.reply import Site
+from components.routes import add_routes
+from service.settings import Settings
+from service.web import create_server
+
+ROOT = Path(__file__).parent
+
+
+def create_app(settings: Settings) -> Flask:
+    dash._dash_renderer._set_react_version("19.2.4")  # Mantine needs React 19
+    mimetypes.add_type("text/javascript", ".mjs")  # Windows' registry may say otherwise
+    server = create_server(settings)
+    index = (ROOT / "components/frame/index.html").read_text(encoding="utf-8")
+    index = index.replace("{%prefix%}", settings.prefix).replace("{%upload-limit%}", str(settings.limits.upload_bytes))
+    dashboard = dash.Dash(
+        __name__,
+        server=server,  # type: ignore[arg-type]
+        title="Spectral PCA",
+        update_title=None,
+        index_string=index,
+        assets_folder=str(ROOT / "assets"),
+        assets_path_ignore=["shared"],  # the other scripts import those
+        routes_pathname_prefix="/",
+        requests_pathname_prefix=settings.prefix,
+        suppress_callback_exceptions=True,
+        enable_mcp=False,
+    )
+    theme = {"fontFamily": FONT, "defaultRadius": "md"}
+    frame = dmc.MantineProvider([header(), html.Main(id="page")], theme=theme, defaultColorScheme="auto")
+    dashboard.layout = frame
+    site = Site({page.path: page for page in pages.ALL}, home.PAGE, part_ids(frame))
+    add_routes(server, site)
+
+    @server.before_request
+    def refuse_unknown_pages() -> None:
+        if request.endpoint == "/<path:path>" and request.path.rstrip("/") not in site.pages:
+            abort(404)
+
+    return server
+
+
+@cache
+def __getattr__(name: str) -> Flask:
+    """`server` is made when it is asked for, so that importing this module opens no store."""
+    if name != "server":
+        raise AttributeError(name)
+    return create_app(Settings.from_environment())
+
+
+if __name__ == "__main__":
+    sys.modules["app"] = sys.modules[__name__]
+    from cli import main
+
+    main(["serve", *sys.argv[1:]])

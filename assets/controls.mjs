@@ -1,0 +1,102 @@
+// Turns the data-… attributes of plain controls into edits, actions, links and downloads.
+// components/controls.py writes those attributes.
+
+import { alertIfTooLarge, alertUser, showProgress } from "./shared/messages.mjs";
+import { post, saveFile } from "./shared/server.mjs";
+import { act, edit, followLocation, go, settled, shownLink, urlOf } from "./shared/view.mjs";
+
+const fieldsOf = (element) => JSON.parse(element.dataset.fields ?? "{}");
+const confirmed = (element) => !element.dataset.confirm || confirm(element.dataset.confirm);
+
+function linkOf(anchor) {
+  const query = shownLink()?.split("?")[1];
+  return anchor.dataset.go ?? anchor.dataset.page + (query ? "?" + query : "");
+}
+
+document.addEventListener("click", (event) => {
+  const control = event.target.closest("[data-edit], [data-action]:not(form), [data-download], [data-go], [data-page]");
+  if (!control || control.matches("select, input") || control.disabled) return;
+  const data = control.dataset;
+  if (data.go || data.page) {
+    if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    go(linkOf(control));
+  } else if (data.edit) edit(JSON.parse(data.edit));
+  else if (data.download) download(data.download, fieldsOf(control));
+  else if (confirmed(control)) act(data.action, fieldsOf(control));
+});
+
+// A link's address is filled in when it is about to be used, so that "open in a new tab" keeps the view.
+for (const type of ["pointerover", "focusin"]) {
+  document.addEventListener(type, ({ target }) => {
+    const anchor = target.closest?.("a[data-page], a[data-go]");
+    if (anchor) anchor.href = urlOf(linkOf(anchor));
+  });
+}
+
+function send(control, options) {
+  const { param, action } = control.dataset;
+  if (param) edit({ [param]: control.value }, options);
+  else act(action, { ...fieldsOf(control), value: control.value }, options);
+}
+
+const SENDERS = ":is(select, input):is([data-param], [data-action])";
+let slide = null; // all that a slider sends between press and release is one gesture
+
+document.addEventListener("change", ({ target }) => {
+  if (!target.matches(SENDERS) || target.type === "text") return;
+  send(target, { gesture: slide });
+  slide = null;
+});
+
+document.addEventListener("input", ({ target }) => {
+  if (!target.matches(SENDERS) || target.type !== "range") return;
+  slide ??= Symbol();
+  if (settled()) send(target, { gesture: slide, quiet: true });
+});
+
+document.addEventListener("keydown", ({ target, key }) => {
+  if (key === "Enter" && target.matches(SENDERS) && target.type === "text") send(target);
+});
+
+document.addEventListener("submit", (event) => {
+  const form = event.target;
+  if (!form.dataset.action) return;
+  event.preventDefault();
+  if (confirmed(form)) act(form.dataset.action, { ...fieldsOf(form), ...Object.fromEntries(new FormData(form)) });
+});
+
+async function download(name, fields) {
+  const slow = setTimeout(showProgress, 400, { what: "Preparing the file", share: null });
+  try {
+    const response = await post("download", { shown: shownLink(), name, fields });
+    saveFile(decodeURIComponent(response.headers.get("X-File-Name")), await response.blob());
+  } catch (error) {
+    alertUser(error.message);
+  }
+  clearTimeout(slow);
+  showProgress(null);
+}
+
+// A button with data-file runs its action on a file that is no spectrum, such as a recipe or a sample sheet.
+const fileInput = document.getElementById("other-file");
+document.addEventListener("click", ({ target }) => {
+  const button = target.closest("[data-file]");
+  if (!button) return;
+  fileInput.onchange = () => {
+    const [file, reader] = [fileInput.files[0], new FileReader()];
+    reader.onload = () => act(button.dataset.file, { ...fieldsOf(button), name: file.name, content: reader.result.split(",").pop() });
+    if (!alertIfTooLarge(file.name, file.size)) reader.readAsDataURL(file);
+    fileInput.value = "";
+  };
+  fileInput.click();
+});
+
+// A refused choice springs back. Typed text stays, to be corrected.
+document.addEventListener("view:answered", ({ detail: reply }) => {
+  if (reply) return;
+  for (const control of document.querySelectorAll(`${SENDERS}:not([type=text], :active)`)) control.value = control.dataset.value;
+});
+
+addEventListener("popstate", followLocation);
+followLocation();

@@ -1,0 +1,150 @@
+// The view on screen, and the one way to change it: ask the server, and apply its reply whole.
+// One request is under way at a time. Edits made meanwhile are merged, so a drag never builds a backlog.
+
+import { alertUser, clearAlerts, notify, showProgress } from "./messages.mjs";
+import { post, prefix } from "./server.mjs";
+
+const LONGEST_URL_QUERY = 2000; // a longer one goes in the fragment, which no server or proxy can refuse
+
+export const marks = {};
+let shown = null;
+let gestureInHistory = null;
+let busy = false;
+const waiting = [];
+const stale = new Map(); // id of a part that is drawn later → the reply that outdated it
+const fetching = new Set();
+
+export const shownLink = () => shown;
+export const settled = () => !busy && !waiting.length;
+
+/** Sets entries of the query. Edits that share a `gesture` make one history entry; `quiet` ones fail silently. */
+export function edit(changes, { gesture = null, quiet = false } = {}) {
+  const last = waiting.at(-1);
+  if (last?.message.changes && last.gesture === gesture) {
+    Object.assign(last.message.changes, changes);
+    last.quiet = quiet;
+    return last.done;
+  }
+  return ask({ changes: { ...changes } }, { gesture, quiet });
+}
+
+export const act = (action, fields = {}, options = {}) => ask({ action, fields }, options);
+export const go = (link) => ask({ go: link });
+export const followLocation = () => ask({ go: linkInLocation() }, { fromHistory: true });
+
+export function urlOf(link) {
+  const [path, query] = link.split("?");
+  return prefix + path.slice(1) + (query ? (query.length > LONGEST_URL_QUERY ? "#?" : "?") + query : "");
+}
+
+function linkInLocation() {
+  const query = location.hash.startsWith("#?") ? location.hash.slice(1) : location.search;
+  return "/" + location.pathname.slice(prefix.length) + query;
+}
+
+function ask(message, options = {}) {
+  const job = { message, gesture: null, ...options };
+  job.done = new Promise((resolve) => (job.resolve = resolve));
+  waiting.push(job);
+  if (!busy) work();
+  return job.done;
+}
+
+async function work() {
+  busy = true;
+  document.body.setAttribute("aria-busy", "true");
+  await frameIsDrawn();
+  while (waiting.length) {
+    const job = waiting.shift();
+    let reply = null;
+    try {
+      reply = await finalLine(await post("draw", { shown, ...job.message }));
+      apply(reply, job);
+    } catch (error) {
+      if (!job.quiet) alertUser(error.message);
+      if (job.fromHistory && shown) history.replaceState(null, "", urlOf(shown));
+    }
+    if (job.message.action) showProgress(null);
+    document.dispatchEvent(new CustomEvent("view:answered", { detail: reply }));
+    job.resolve(reply);
+    // Let the plots paint, or a live drag would show only its last state.
+    await new Promise((resolve) => setTimeout(resolve));
+  }
+  busy = false;
+  document.body.removeAttribute("aria-busy");
+  drawLater();
+}
+
+function frameIsDrawn() {
+  return new Promise(function look(resolve) {
+    document.getElementById("page") ? resolve() : setTimeout(look, 10, resolve);
+  });
+}
+
+/** A slow action sends a line of progress at a time, and then its reply. */
+async function finalLine(response) {
+  const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
+  let text = "";
+  for (let chunk; !(chunk = await reader.read()).done; ) {
+    text += chunk.value;
+    if (!chunk.value.includes("\n")) continue;
+    const lines = text.split("\n");
+    text = lines.pop();
+    showProgress(JSON.parse(lines.at(-1)));
+  }
+  const reply = JSON.parse(text);
+  if (reply.error) throw new Error(reply.error);
+  return reply;
+}
+
+function apply(reply, job) {
+  const moved = reply.link !== shown;
+  if (!job.fromHistory && moved) {
+    const push = reply.undoable && (job.gesture === null || job.gesture !== gestureInHistory);
+    history[push ? "pushState" : "replaceState"](null, "", urlOf(reply.link));
+    if (push) gestureInHistory = job.gesture;
+  }
+  if (reply.props.page) {
+    stale.clear();
+    if (shown && !job.message.action) scrollTo(0, 0);
+  }
+  shown = reply.link;
+  document.title = reply.title;
+  if (moved && reply.undoable) clearAlerts();
+  reply.alerts.forEach(alertUser);
+  reply.notices.forEach(notify);
+  Object.assign(marks, reply.marks);
+  for (const id of reply.later) stale.set(id, reply);
+  setProps(reply.props);
+}
+
+function setProps(propsById) {
+  for (const [id, props] of Object.entries(propsById)) {
+    if (Object.keys(props).length) window.dash_clientside.set_props(id, props);
+  }
+}
+
+/** Draws the slow parts once the rest is on screen, each in its own request. */
+async function drawLater() {
+  await new Promise((resolve) => setTimeout(resolve, 120));
+  if (!settled()) return;
+  for (const [id, cause] of stale) {
+    if (fetching.has(id)) continue;
+    fetching.add(id);
+    document.getElementById(id)?.setAttribute("aria-busy", "true");
+    post("draw-part", { shown, id })
+      .then((response) => response.json())
+      .then((props) => {
+        if (stale.get(id) !== cause) return;
+        setProps({ [id]: props });
+        document.dispatchEvent(new CustomEvent("view:part-drawn", { detail: id }));
+      })
+      .catch((error) => stale.get(id) === cause && alertUser(error.message))
+      .finally(() => {
+        fetching.delete(id);
+        if (stale.has(id) && stale.get(id) !== cause) return drawLater();
+        stale.delete(id);
+        document.getElementById(id)?.removeAttribute("aria-busy");
+      });
+  }
+}

@@ -1,0 +1,94 @@
+// Uploads by button, drop or paste, with progress.
+// A button's data-upload is JSON: `folder` to choose one, `form` fields for the route, and `action`, which is
+// then run with the new data set's id.
+
+import { alertIfTooLarge, alertUser, clearAlerts, showProgress } from "./shared/messages.mjs";
+import { prefix, refusalIn } from "./shared/server.mjs";
+import { act } from "./shared/view.mjs";
+
+const AS_DATA_SET = { action: "open", form: { least: 2 } };
+const [filesInput, folderInput] = document.querySelectorAll("input[type=file]");
+let purpose = AS_DATA_SET;
+
+const purposeOf = (element) => ({ ...AS_DATA_SET, ...JSON.parse(element?.dataset.upload ?? "{}") });
+
+document.addEventListener("click", ({ target }) => {
+  const button = target.closest("button[data-upload]");
+  if (!button) return;
+  purpose = purposeOf(button);
+  (purpose.folder ? folderInput : filesInput).click();
+});
+
+for (const input of [filesInput, folderInput]) {
+  input.addEventListener("cancel", () => (purpose = AS_DATA_SET));
+  input.addEventListener("change", () => {
+    upload([...input.files].map((file) => [file.webkitRelativePath || file.name, file]), purpose);
+    purpose = AS_DATA_SET;
+    input.value = "";
+  });
+}
+
+// A drop opens a new data set, unless it lands on something with a data-upload of its own.
+let dragEnd;
+addEventListener("dragover", (event) => {
+  if (!event.dataTransfer.types.includes("Files")) return;
+  event.preventDefault();
+  document.body.classList.add("dropping");
+  clearTimeout(dragEnd);
+  dragEnd = setTimeout(() => document.body.classList.remove("dropping"), 400);
+});
+
+addEventListener("drop", async (event) => {
+  if (!event.dataTransfer.types.includes("Files")) return;
+  event.preventDefault();
+  document.body.classList.remove("dropping");
+  const wanted = purposeOf(event.target.closest?.("[data-upload]"));
+  const items = [...event.dataTransfer.items].filter((item) => item.kind === "file");
+  const found = items.map((item) => {
+    const entry = item.webkitGetAsEntry();
+    return entry?.isDirectory ? filesIn(entry) : [[item.getAsFile().name, item.getAsFile()]];
+  });
+  upload((await Promise.all(found)).flat(), wanted);
+});
+
+async function filesIn(entry) {
+  if (entry.isFile) return [[entry.fullPath.slice(1), await new Promise((resolve) => entry.file(resolve))]];
+  const reader = entry.createReader();
+  const entries = [];
+  for (let batch; (batch = await new Promise((resolve) => reader.readEntries(resolve))).length; ) entries.push(...batch);
+  entries.sort((a, b) => a.name.localeCompare(b.name, undefined, { numeric: true }));
+  return (await Promise.all(entries.map(filesIn))).flat();
+}
+
+addEventListener("paste", (event) => {
+  if (event.defaultPrevented || event.target.closest?.("input, textarea, .ag-root-wrapper")) return;
+  const cells = event.clipboardData.getData("text/plain");
+  if (cells.trim().includes("\n")) upload([["Pasted cells.tsv", new Blob([cells])]], AS_DATA_SET);
+});
+
+function upload(files, { action, form, fields }) {
+  if (!files.length) return alertUser("There are no files in that.");
+  const size = files.reduce((sum, [, file]) => sum + file.size, 0);
+  const what = files.length === 1 ? files[0][0] : `${files.length.toLocaleString("en")} files`;
+  if (alertIfTooLarge(what, size)) return;
+  const body = new FormData();
+  for (const [name, value] of Object.entries(form)) body.append(name, value);
+  for (const [name, file] of files) body.append("files", file, name);
+
+  const request = new XMLHttpRequest(); // fetch reports no progress on the way up
+  request.upload.onprogress = ({ loaded, total }) =>
+    showProgress(loaded < total ? { what: `Uploading ${what}`, share: loaded / total } : { what: `Reading ${what}`, share: null });
+  request.onloadend = async () => {
+    if (request.status >= 200 && request.status < 300) {
+      const { id, refused } = JSON.parse(request.responseText);
+      await act(action, { ...fields, id });
+      refused.slice(0, 3).forEach(alertUser);
+      if (refused.length > 3) alertUser(`${refused.length - 3} more files were left out. The notes name them.`);
+    } else alertUser(refusalIn(request.status, request.responseText));
+    showProgress(null);
+  };
+  clearAlerts();
+  showProgress({ what: `Uploading ${what}`, share: 0 });
+  request.open("POST", prefix + "upload");
+  request.send(body);
+}

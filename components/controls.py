@@ -1,0 +1,155 @@
+"""Buttons, fields and menus. Each says what it does in `data-…` attributes, which assets/controls.mjs obeys."""
+
+import json
+from collections.abc import Iterable
+from typing import Any, TypeAlias, TypeVar
+
+import dash_mantine_components as dmc
+from dash import html
+from dash.development.base_component import Component
+
+from components.view import Param, View
+
+T = TypeVar("T")
+Does: TypeAlias = dict[str, Any]
+Options: TypeAlias = Iterable[tuple[str, str]]
+
+
+def sets(param: Param[T], value: T) -> Does:
+    return {"data-edit": json.dumps({param.name: param.write(value)})}
+
+
+def clears(*params: Param[Any]) -> Does:
+    return {"data-edit": json.dumps({param.name: "" for param in params})}
+
+
+def edits(param: Param[Any]) -> Does:
+    """For a field whose value is the entry's text."""
+    return {"data-param": param.name}
+
+
+def runs(action: str, confirm: str = "", **fields: Any) -> Does:
+    """For a button, a field or a form. `confirm` is a question to ask first."""
+    return {"data-action": action, "data-fields": json.dumps(fields)} | ({"data-confirm": confirm} if confirm else {})
+
+
+def runs_on_file(action: str, **fields: Any) -> Does:
+    """Asks for one file, which the action gets from `Fields.file`."""
+    return {"data-file": action, "data-fields": json.dumps(fields)}
+
+
+def downloads(name: str, **fields: Any) -> Does:
+    return {"data-download": name, "data-fields": json.dumps(fields)}
+
+
+def uploads(**purpose: Any) -> Does:
+    """Asks for spectra, and takes a drop. See assets/upload.mjs for the purposes."""
+    return {"data-upload": json.dumps(purpose)}
+
+
+def selects(rows: list[int]) -> Does:
+    return {"data-select": json.dumps(rows)}
+
+
+def button(label: Any, does: Does, kind: str = "", icon: str = "", **props: Any) -> Component:
+    """`kind` is "primary", "quiet", "danger" or "link"."""
+    classes = " ".join(filter(None, ["button", kind, icon and f"icon icon-{icon}"]))
+    return html.Button(label, className=classes, **{"type": "button", **does, **props})
+
+
+def icon_button(icon: str, label: str, does: Does, **props: Any) -> Component:
+    return button(None, does | {"aria-label": label}, "quiet bare", icon, title=label, **props)
+
+
+def toggle(label: str, param: Param[bool], view: View, title: str = "") -> Component:
+    pressed = {"aria-pressed": json.dumps(view[param])}
+    return button(label, sets(param, not view[param]) | pressed, "quiet small", title=title)
+
+
+def segments(label: str, param: Param[T], view: View, options: Iterable[tuple[T, str]]) -> Component:
+    """One pressed button out of a few."""
+    buttons = [
+        button(text, sets(param, value) | {"aria-pressed": json.dumps(view[param] == value)}, "quiet small")
+        for value, text in options
+    ]
+    return html.Div(buttons, className="segments", role="group", **labelled(label))
+
+
+def link_to(label: Any, view: View, **props: Any) -> Component:
+    """A link to another view, followed without loading the page again."""
+    does: Does = {"data-go": view.link}
+    return html.A(label, href="#", **does, **props)
+
+
+def link_to_page(label: Any, path: str, **props: Any) -> Component:
+    """A link to another page that keeps the query."""
+    does: Does = {"data-page": path}
+    return html.A(label, href="#", **does, **props)
+
+
+def labelled(label: str) -> Does:
+    return {"aria-label": label}
+
+
+def field(label: str, *controls: Component, className: str = "") -> Component:
+    """A caption over a control, and over any buttons that go with it."""
+    named = html.Label([html.Span(label), controls[0]])
+    return html.Div([named, *controls[1:]], className=f"field {className}".strip())
+
+
+def form(does: Does, *children: Any, **props: Any) -> Component:
+    """Its action gets the value of each control that has a `name`."""
+    return html.Form(list(children), **does, **props)
+
+
+def menu(
+    target: Component, items: list[Component] | None = None, position: str = "bottom-end", **props: Any
+) -> Component:
+    """Give it an `id` to fill its items from a part."""
+    return dmc.Menu(
+        [dmc.MenuTarget(target), dmc.MenuDropdown(items, **props)],
+        position=position,
+        shadow="md",
+        transitionProps={"duration": 0},
+    )
+
+
+def menu_item(label: str, does: Does, remark: str = "") -> Component:
+    return dmc.MenuItem([label, html.Small(remark)] if remark else label, **does)
+
+
+def menu_heading(label: str) -> Component:
+    return dmc.MenuLabel(label)
+
+
+class Native(Component):
+    """The browser's own input, select or textarea. A part can set its value, options and placeholder."""
+
+    _namespace = "spectral_pca"
+    _type = "Native"
+
+    def __init__(self, **props: Any) -> None:
+        self._prop_names = self.available_properties = ["id", "tag", "value", "options", "placeholder", "attributes"]
+        self._valid_wildcard_attributes = self.available_wildcard_properties = []
+        super().__init__(**{name: value for name, value in props.items() if value is not None})
+
+
+def select(does: Does, options: Options = (), value: str = "", id: str | None = None, **attributes: Any) -> Component:
+    """Options are (value, label)."""
+    return Native(tag="select", id=id, options=list(options), value=value, attributes=does | attributes)
+
+
+def text_input(does: Does, value: str = "", id: str | None = None, **attributes: Any) -> Component:
+    """Enter sends it."""
+    plain = {"type": "text", "autoComplete": "off", "spellCheck": False}
+    return Native(tag="input", id=id, value=value, attributes=plain | does | attributes)
+
+
+def text_area(value: str = "", **attributes: Any) -> Component:
+    return Native(tag="textarea", value=value, attributes=attributes)
+
+
+def slider(does: Does, value: float, low: float, high: float, step: float, **attributes: Any) -> Component:
+    """It sends as it moves, and one movement is one step for Back."""
+    span = {"type": "range", "min": low, "max": high, "step": step}
+    return Native(tag="input", value=str(value), attributes=span | does | attributes)

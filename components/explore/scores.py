@@ -1,0 +1,67 @@
+"""The score plot, in two dimensions or three."""
+
+from dash.development.base_component import Component
+
+from components import params
+from components.controls import button, labelled, runs, select, sets, toggle
+from components.fields import Fields
+from components.figures.base import Figure
+from components.figures.scores import scores_figure
+from components.panel import panel
+from components.parts import Props, action, part
+from components.scene import Scene
+from components.view import View, flag
+
+ELLIPSES = flag("ellipses")
+LIMIT = flag("t2-limit")
+LOOKS = (params.AXES, params.COLOUR, params.LABELS, ELLIPSES, LIMIT)
+
+
+def layout() -> Component:
+    return panel("scores", "Scores")
+
+
+def scores_of(scene: Scene, legend: bool = True) -> Figure:
+    view = scene.view
+    looks = {"labels": view[params.LABELS], "ellipses": view[ELLIPSES], "limit": view[LIMIT], "legend": legend}
+    figure = scores_figure(scene.samples, scene.colouring, scene.axes, **looks)
+    # A zoom lasts until the points move, and a 3D scene's camera until the data set changes.
+    moved = [view.text(param) for param in (*params.FIT, params.AXES)]
+    figure["layout"]["uirevision"] = scene.dataset.id if len(scene.axes) == 3 else str(moved)
+    return figure
+
+
+@part("scores-graph", follows=[*params.FIT, *LOOKS])
+def draw_scores(scene: Scene) -> Props:
+    return {"figure": scores_of(scene)}
+
+
+@part("scores-options", follows=[*params.FIT, *LOOKS])
+def draw_options(scene: Scene) -> Props:
+    view, axes, components = scene.view, scene.axes, range(scene.fit.components)
+    options = [(str(component), f"PC{component + 1}") for component in components]
+    children = [
+        select(runs("set-axis", axis=place) | labelled(f"Component on {'xyz'[place]}"), options, str(component))
+        for place, component in enumerate(axes)
+    ]
+    if len(components) > 2:
+        other = axes[:2] if len(axes) == 3 else (*axes, next(each for each in components if each not in axes))
+        pressed = {"aria-pressed": str(len(axes) == 3).lower()}
+        children.append(button("3D", sets(params.AXES, other) | pressed, "quiet small"))
+    children.append(toggle("Labels", params.LABELS, view, "Name each sample"))
+    if len(axes) == 2:
+        if scene.colouring.classes and scene.colouring.values is None:
+            children.append(toggle("Ellipses", ELLIPSES, view, "An ellipse that holds 95 % of each class"))
+        children.append(toggle("T²", LIMIT, view, "Hotelling's 95 % limit for these two components"))
+    return {"children": children}
+
+
+@action("set-axis")
+def set_axis(scene: Scene, fields: Fields) -> View:
+    """Choosing the component of another axis swaps the two."""
+    axes = list(scene.axes)
+    place, component = fields.index("axis", len(axes)), fields.index("value", scene.fit.components)
+    if component in axes:
+        axes[axes.index(component)] = axes[place]
+    axes[place] = component
+    return scene.view.having(params.AXES, tuple(axes))

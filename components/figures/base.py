@@ -1,0 +1,145 @@
+"""What all figures share.
+
+A figure is drawn for paper, and the style sheet recolours its text for the dark theme. Its `meta` tells the
+scripts how to link it: see docs/architecture.md.
+"""
+
+import base64
+import html
+import textwrap
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from analysis.arrays import Vector
+from analysis.pca import PcaModel
+from analysis.spectra import Spectra
+from analysis.wording import percent
+
+Figure: TypeAlias = dict[str, Any]
+Trace: TypeAlias = dict[str, Any]
+Layout: TypeAlias = dict[str, Any]
+
+INK = "#3d4451"
+GREY = "#8a919e"
+ACCENT = "#3b6fe0"
+CONTRAST = "#e0662b"
+CLEAR = "rgba(0,0,0,0)"
+GRID = "rgba(128,136,150,0.16)"
+RULE = "rgba(128,136,150,0.55)"
+MARGIN = {"l": 62, "r": 14, "t": 6, "b": 38}
+FONT = 'Inter, system-ui, -apple-system, "Segoe UI", Roboto, sans-serif'
+
+
+def figure(traces: list[Trace], **layout: Any) -> Figure:
+    defaults = {
+        "paper_bgcolor": CLEAR,
+        "plot_bgcolor": CLEAR,
+        "font": {"family": FONT, "size": 11, "color": INK},
+        "margin": MARGIN,
+        "hovermode": "closest",
+        "hoverlabel": {"bgcolor": "#232833", "bordercolor": "#232833", "font": {"family": FONT, "color": "white"}},
+        "dragmode": False,
+        "showlegend": False,
+    }
+    return {"data": traces, "layout": defaults | layout}
+
+
+def axis(title: str = "", width: int = 60, **more: Any) -> Layout:
+    """`title` is plain text, and takes a second line past `width` letters."""
+    return {
+        "title": {"text": wrapped(title, width), "standoff": 7, "font": {"size": 11.5}},
+        "type": "linear",
+        "gridcolor": GRID,
+        "zerolinecolor": RULE,
+        "zerolinewidth": 1,
+        "exponentformat": "power",
+        "tickfont": {"size": 10.5},
+    } | more
+
+
+def wavelength_axis(spectra: Spectra, **more: Any) -> Layout:
+    """The whole axis of the spectra, in its usual direction."""
+    ends = [float(spectra.x[0]), float(spectra.x[-1])]
+    shown = ends[::-1] if spectra.x_quantity.runs_high_to_low else ends
+    return axis(spectra.x_quantity.label, range=shown, zeroline=False, exponentformat="none") | more
+
+
+def component_title(model: PcaModel, component: int) -> str:
+    return f"PC{component + 1} ({percent(model.explained[component])})"
+
+
+def legend_above() -> Layout:
+    return {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "bgcolor": CLEAR, "font": {"size": 10.5}}
+
+
+def caption(text: str) -> Layout:
+    """A small remark in the top right corner of the plot."""
+    place = {"xref": "paper", "yref": "paper", "x": 1, "y": 1, "xanchor": "right", "yanchor": "top"}
+    return {"text": escaped(text), "showarrow": False, "font": {"size": 10}, "opacity": 0.85, **place}
+
+
+def blank(text: str = "") -> Figure:
+    """A figure with nothing to show but why."""
+    middle = {"x": 0.5, "y": 0.5, "xanchor": "center", "yanchor": "middle", "font": {"size": 12}}
+    return figure([], xaxis={"visible": False}, yaxis={"visible": False}, annotations=[caption(text) | middle])
+
+
+def line(x: Vector, y: Vector, name: str, colour: str, width: float = 1.6, dash: str = "solid") -> Trace:
+    """One curve, broken at each NaN. A value with gaps on both sides is drawn as a dot."""
+    trace = {
+        "type": "scatter",
+        "mode": "lines",
+        "x": packed(x),
+        "y": packed(y),
+        "name": escaped(name),
+        "line": {"color": colour, "width": width, "dash": dash},
+        "hovertemplate": "%{y:.4g}<extra></extra>",
+    }
+    there = np.pad(~np.isnan(y), 1)
+    if (alone := there[1:-1] & ~there[:-2] & ~there[2:]).any():
+        marker = {"color": colour, "size": packed(5 * alone), "opacity": 1, "line": {"width": 0}}
+        trace |= {"mode": "lines+markers", "marker": marker}
+    return trace
+
+
+def band(x: Vector, low: Vector, high: Vector, colour: str, opacity: float = 0.18) -> Trace:
+    """The area between two curves, broken where either has a gap."""
+    edges = np.flatnonzero(np.diff(~np.isnan(low + high), prepend=False, append=False)).reshape(-1, 2)
+    outline = [
+        np.concatenate([np.empty(0), *(np.r_[below[a:b], above[a:b][::-1], np.nan] for a, b in edges)])
+        for below, above in ((x, x), (low, high))
+    ]
+    return {
+        "type": "scatter",
+        "mode": "none",
+        "x": packed(outline[0]),
+        "y": packed(outline[1]),
+        "fill": "toself",
+        "fillcolor": faded(colour, opacity),
+        "hoverinfo": "skip",
+        "showlegend": False,
+    }
+
+
+def faded(colour: str, opacity: float) -> str:
+    red, green, blue = bytes.fromhex(colour[1:])
+    return f"rgba({red},{green},{blue},{opacity})"
+
+
+def packed(values: ArrayLike) -> dict[str, str]:
+    """A vector or matrix as Plotly's base64 array. Single precision is finer than any screen."""
+    with np.errstate(over="ignore"):
+        array = np.asarray(values, dtype="<f4")
+    shape = {"shape": ",".join(map(str, array.shape))} if array.ndim > 1 else {}
+    return {"dtype": "f4", "bdata": base64.b64encode(array.tobytes()).decode(), **shape}
+
+
+def wrapped(text: str, width: int) -> str:
+    return "<br>".join(map(escaped, textwrap.wrap(text, width)))
+
+
+def escaped(text: str) -> str:
+    """Plotly renders some HTML tags in any text, so users' text has to pass through here."""
+    return html.escape(text, quote=False)

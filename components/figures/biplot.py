@@ -1,0 +1,100 @@
+"""Samples and wavelengths together: an arrow for each of a few wavelengths, and a curve through many."""
+
+import numpy as np
+
+from analysis.arrays import Indices, Matrix, Vector
+from analysis.biplot import biplot, turning_points
+from analysis.samples import Samples
+from analysis.wording import number
+from components.figures.base import CONTRAST, GREY, Figure, Trace, axis, blank, caption, component_title, figure, packed
+from components.figures.colouring import Colouring
+from components.figures.loadings import over_the_pick
+from components.figures.markers import colour_bar, colour_scale, key_to, markers
+
+MOST_ARROWS = 30
+MOST_DOTS = 160
+# Plasma, without its ends: nothing like the samples' own ramp.
+SPECTRUM = ("#5c2bd0", "#9c27b0", "#d0447c", "#ef7547", "#f5b22a")
+_HEIGHTS = {-1: "bottom", 0: "middle", 1: "top"}
+_SIDES = {-1: "left", 0: "center", 1: "right"}
+
+
+def biplot_figure(samples: Samples, colouring: Colouring, axes: tuple[int, ...]) -> Figure:
+    if len(axes) < 2:
+        return blank("A biplot needs two components, and this pick has one.")
+    model = samples.model
+    plot = biplot(model, samples.scores, (axes[0], axes[1]))
+    few = len(model.x) <= MOST_ARROWS
+    wavelengths = _arrows(plot.tips) if few else _curve(samples, plot.tips)
+    labelled = np.arange(len(model.x)) if few else turning_points(plot.tips)
+    points = [trace | {"opacity": 0.55} for trace in markers(samples, colouring, plot.points, size=6)]
+    scaling = caption(f"Points: scores ÷ √λ. {'Arrows' if few else 'Curve'}: loadings × √λ × {number(plot.stretch)}")
+    return figure(
+        [*points, wavelengths, _tips(samples, plot.tips, few), _labels(model.x, plot.tips, labelled)],
+        xaxis=axis(component_title(model, axes[0])),
+        yaxis=axis(component_title(model, axes[1]), scaleanchor="x"),
+        margin=MARGIN | {"t": 18},
+        annotations=[scaling | {"yanchor": "bottom"}],
+        **key_to(colouring, shown=False),
+    )
+
+
+def _arrows(tips: Matrix) -> Trace:
+    path = np.stack([np.zeros_like(tips), tips, np.full_like(tips, np.nan)], axis=1).reshape(-1, 2)
+    heads = {"symbol": "arrow", "angleref": "previous", "size": [0, 9, 0] * len(tips), "opacity": 1}
+    return {
+        "type": "scatter",
+        "mode": "lines+markers",
+        "x": packed(path[:, 0]),
+        "y": packed(path[:, 1]),
+        "line": {"color": CONTRAST, "width": 1.2},
+        "marker": heads | {"color": CONTRAST, "line": {"width": 0}},
+        "hoverinfo": "skip",
+    }
+
+
+def _curve(samples: Samples, tips: Matrix) -> Trace:
+    across, up = (over_the_pick(samples.model, values, "", GREY, width=1) for values in tips.T)
+    return up | {"x": across["y"], "hoverinfo": "skip", "hovertemplate": None, "mode": "lines"}
+
+
+def _tips(samples: Samples, tips: Matrix, few: bool) -> Trace:
+    """Dots in the colour of their wavelength, spaced evenly along the curve so that sharp bands get their share."""
+    x = samples.model.x
+    travelled = np.append(0, np.cumsum(np.linalg.norm(np.diff(tips, axis=0), axis=1)))
+    spaced = np.searchsorted(travelled, np.linspace(0, travelled[-1], MOST_DOTS)).clip(max=len(x) - 1)
+    dots = np.arange(len(x)) if len(x) <= MOST_DOTS else np.union1d(spaced, turning_points(tips))
+    bar = colour_bar(samples.measured.x_quantity.label)
+    coloured = {"size": 4.5, "color": packed(x[dots]), "colorscale": colour_scale(SPECTRUM), "colorbar": bar}
+    return {
+        "type": "scatter",
+        "mode": "markers",
+        "x": packed(tips[dots, 0]),
+        "y": packed(tips[dots, 1]),
+        "marker": {"opacity": 0} if few else coloured,
+        "hoverinfo": "skip",
+        "meta": {"wavelengths": [float(number(value)) for value in x[dots]]},
+    }
+
+
+def _labels(x: Vector, tips: Matrix, labelled: Indices) -> Trace:
+    """Each label stands on the far side of its tip. One that would cover another is left to the hover."""
+    apart = 0.09 * np.linalg.norm(tips, axis=1).max()
+    labelled = labelled[np.linalg.norm(tips[labelled], axis=1) > 0]
+    kept: list[int] = []
+    for index in labelled[np.argsort(-np.linalg.norm(tips[labelled], axis=1), kind="stable")].tolist():
+        if np.all(np.linalg.norm((tips[kept] - tips[index]) * [0.6, 1], axis=1) > apart):
+            kept.append(index)
+    sides = np.rint(1.3 * tips[kept] / np.linalg.norm(tips[kept], axis=1, keepdims=True)).astype(int)
+    return {
+        "type": "scatter",
+        "mode": "markers+text",
+        "x": packed(tips[kept, 0]),
+        "y": packed(tips[kept, 1]),
+        "marker": {"size": 7, "opacity": 0},
+        "text": [f"{value:.4g}" if abs(value) < 1e4 else f"{value:.0f}" for value in x[kept]],
+        "textposition": [f"{_HEIGHTS[up]} {_SIDES[across]}" for across, up in sides],
+        "textfont": {"size": 10.5, "weight": 600},
+        "cliponaxis": False,
+        "hoverinfo": "skip",
+    }

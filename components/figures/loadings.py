@@ -1,0 +1,41 @@
+"""The loadings, on the same axis as the spectra."""
+
+import numpy as np
+
+from analysis.arrays import Matrix
+from analysis.pca import PcaModel
+from analysis.spectra import Spectra
+from components.figures.base import Figure, Trace, axis, figure, legend_above, line, wavelength_axis
+from components.figures.colouring import PALETTE
+
+MOST_SHOWN = 5
+
+
+def loadings_figure(model: PcaModel, spectra: Spectra, components: list[int]) -> Figure:
+    """Past the first few, a component waits in the legend until it is clicked."""
+    traces = [
+        over_the_pick(model, model.loadings[component], f"PC{component + 1}", PALETTE[component % len(PALETTE)])
+        | {
+            "uid": f"pc{component + 1}",
+            "visible": place < MOST_SHOWN or "legendonly",
+            "hovertemplate": f"PC{component + 1} at %{{x:.6~g}}: %{{y:.3g}}<extra></extra>",
+            "legendrank": component,
+        }
+        for place, component in enumerate(components)
+    ]
+    across = wavelength_axis(spectra)
+    return figure(
+        traces,
+        xaxis=across,
+        yaxis=axis("Loading"),
+        showlegend=True,
+        legend=legend_above() | {"entrywidth": 14},
+        meta={"wavelengths": True, "zoomsTogether": True, "ranges": {"xaxis": list(across["range"])}},
+    )
+
+
+def over_the_pick(model: PcaModel, values: Matrix, name: str, colour: str, width: float = 1.6) -> Trace:
+    """A line through one value (p,) a fitted wavelength. It joins every nth point, and breaks at all other gaps."""
+    treatment = model.treatment
+    breaks = np.flatnonzero(np.diff(np.flatnonzero(treatment.fitted)) > treatment.recipe.pick.every) + 1
+    return line(np.insert(model.x, breaks, model.x[breaks]), np.insert(values, breaks, np.nan), name, colour, width)

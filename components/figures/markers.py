@@ -1,0 +1,99 @@
+"""Samples as linked markers, for any plot that has one point a sample."""
+
+import numpy as np
+
+from analysis.arrays import Matrix
+from analysis.samples import Role, Samples
+from components.figures.base import CLEAR, GREY, Layout, Trace, escaped, packed
+from components.figures.colouring import RAMP, Colouring, Group
+
+MOST_IN_SVG = 2_000  # beyond this WebGL is quicker, but a page may only have a few such plots
+MOST_LABELS = 300
+_LONGEST_IN_LEGEND = 18
+_IN_SPACE = {"triangle-up": "diamond-open", "triangle-down": "square-open", "hexagon": "circle", "star": "diamond"}
+
+
+def markers(
+    samples: Samples, colouring: Colouring, positions: Matrix, labels: bool = False, size: float = 8
+) -> list[Trace]:
+    """positions is (N, 2) or (N, 3), with a row for every sample. Only `samples.plotted` are drawn."""
+    plotted = samples.plotted & np.isfinite(positions).all(axis=1)
+    many = int(plotted.sum())
+    kind = "scatter3d" if positions.shape[1] == 3 else "scattergl" if many > MOST_IN_SVG else "scatter"
+    size *= (0.55 if kind == "scatter3d" else 1) * float(np.interp(many, [100, 1_000, 10_000], [1, 0.7, 0.45]))
+    traces = []
+    for group in colouring.groups:
+        rows = group.rows[plotted[group.rows]].tolist()
+        if not rows:
+            continue
+        marker = _marker(group, size, kind)
+        if colouring.values is not None and group.ramp:
+            marker |= {"color": packed(colouring.values[rows]), "coloraxis": "coloraxis"}
+        trace = {
+            "type": kind,
+            "mode": "markers",
+            **{name: packed(values) for name, values in zip("xyz", positions[rows].T, strict=False)},
+            "name": escaped(_shortened(group.name)),
+            "showlegend": group.role != Role.HELD_OUT
+            and not group.ramp
+            and bool(colouring.column or group.symbol != "circle"),
+            "marker": marker,
+            "customdata": [_hover_text(samples.names[row], colouring.labels[row], group.role) for row in rows],
+            "hovertemplate": "%{customdata}<extra></extra>",
+            "meta": {"rows": rows},
+        }
+        if labels and many <= MOST_LABELS:
+            names = [escaped(samples.names[row]) for row in rows]
+            trace |= {"mode": "markers+text", "text": names, "textposition": "top center", "textfont": {"size": 9}}
+        traces.append(trace)
+    if len(held_out := samples.rows(Role.HELD_OUT)):
+        key = {name: [None] for name in "xyz"[: positions.shape[1]]}
+        marker = {"symbol": "circle-open", "color": GREY, "size": size}
+        traces.append({"type": kind, "mode": "markers", **key, "name": f"Held out ({len(held_out)})", "marker": marker})
+    return traces
+
+
+def key_to(colouring: Colouring, shown: bool = True) -> Layout:
+    """The layout entries for the legend or the colour bar of `markers`."""
+    legend = {"font": {"size": 10.5}, "bgcolor": CLEAR, "x": 1.01, "itemdoubleclick": False, "itemsizing": "constant"}
+    if colouring.values is None:
+        title = {"text": escaped(_shortened(colouring.column or "")), "font": {"size": 10.5, "weight": 600}}
+        return {"showlegend": shown, "legend": legend | {"title": title}}
+    low, high = colouring.extent
+    others = any(
+        not group.ramp or group.role != Role.FITTED for group in colouring.groups if group.role != Role.EXCLUDED
+    )
+    bar = colour_bar(colouring.column or "") | ({"len": 0.7, "y": 0, "yanchor": "bottom"} if others else {})
+    ramp = {"colorscale": colour_scale(RAMP), "cmin": low, "cmax": high, "colorbar": bar, "showscale": shown}
+    return {"showlegend": shown and others, "legend": legend, "coloraxis": ramp}
+
+
+def colour_bar(title: str) -> Layout:
+    heading = {"text": escaped(title), "side": "right", "font": {"size": 10.5}}
+    return {"title": heading, "thickness": 8, "outlinewidth": 0, "x": 1.01, "xpad": 4, "tickfont": {"size": 10}}
+
+
+def colour_scale(colours: tuple[str, ...]) -> list[tuple[float, str]]:
+    return [(index / (len(colours) - 1), colour) for index, colour in enumerate(colours)]
+
+
+def _marker(group: Group, size: float, kind: str) -> Trace:
+    symbol = group.symbol
+    if kind == "scatter3d":
+        symbol = "circle-open" if group.role == Role.HELD_OUT else _IN_SPACE.get(symbol, symbol)
+        size *= 0.5 if symbol == "x" else 1  # Plotly draws it twice as large as the others
+    return {
+        "color": group.colour,
+        "symbol": symbol,
+        "size": size * (1.5 if group.role == Role.UNKNOWN else 1),
+        "opacity": 0.88,
+        "line": {"width": 1.6 if group.role == Role.HELD_OUT else 0},
+    }
+
+
+def _hover_text(name: str, label: str, role: Role) -> str:
+    return "<br>".join(filter(None, [f"<b>{escaped(name)}</b>", escaped(label), "" if role == Role.FITTED else role]))
+
+
+def _shortened(name: str) -> str:
+    return name if len(name) <= _LONGEST_IN_LEGEND else f"{name[: _LONGEST_IN_LEGEND - 7]}…{name[-6:]}"

@@ -1,0 +1,94 @@
+"""The scores of two components, or of three."""
+
+import numpy as np
+
+from analysis.arrays import Matrix
+from analysis.ellipses import confidence_ellipse, t2_ellipse
+from analysis.samples import Samples
+from components.figures.base import (
+    GREY,
+    RULE,
+    Figure,
+    Layout,
+    Trace,
+    axis,
+    caption,
+    component_title,
+    faded,
+    figure,
+    packed,
+)
+from components.figures.colouring import NEW, Colouring
+from components.figures.markers import MOST_LABELS, key_to, markers
+
+
+def scores_figure(
+    samples: Samples,
+    colouring: Colouring,
+    axes: tuple[int, ...],
+    *,
+    labels: bool = False,
+    ellipses: bool = False,
+    limit: bool = False,
+    legend: bool = True,
+) -> Figure:
+    """`ellipses` hold 95 % of each class, and `limit` is the ellipse of T² at 95 %. Both are for two axes only."""
+    titles = [component_title(samples.model, component) for component in axes]
+    positions = samples.scores[:, list(axes)]
+    layout = key_to(colouring, legend)
+    if labels and samples.plotted.sum() > MOST_LABELS:
+        layout["annotations"] = [caption(f"Labels are drawn for up to {MOST_LABELS} samples")]
+    if len(axes) == 3:
+        return _in_space(markers(samples, colouring, positions, labels), titles, layout)
+
+    outlines = []
+    if len(axes) == 1:
+        positions, titles = np.column_stack([positions, np.arange(1, len(samples) + 1)]), [*titles, "Sample number"]
+    else:
+        for group in colouring.classes if ellipses else []:
+            outlines += outline(confidence_ellipse(positions[group.rows]), group.colour, filled=True)
+        if limit:
+            outlines += outline(t2_ellipse(samples.model, axes[0], axes[1]), GREY, dash="dash")
+    traces = [*outlines, *markers(samples, colouring, positions, labels)]
+    return figure(traces, xaxis=axis(titles[0]), yaxis=axis(titles[1]), **layout)
+
+
+def outline(points: Matrix | None, colour: str, filled: bool = False, dash: str = "solid") -> list[Trace]:
+    """A closed line through points (m, 2), or no trace where there are none."""
+    if points is None:
+        return []
+    trace = {
+        "type": "scatter",
+        "mode": "lines",
+        "x": packed(points[:, 0]),
+        "y": packed(points[:, 1]),
+        "line": {"color": faded(colour, 0.8), "width": 1, "dash": dash},
+        "hoverinfo": "skip",
+        "showlegend": False,
+    }
+    return [trace | ({"fill": "toself", "fillcolor": faded(colour, 0.07)} if filled else {})]
+
+
+def _in_space(traces: list[Trace], titles: list[str], layout: Layout) -> Figure:
+    """WebGL takes no colours from the style sheet, so these are greys that read on both themes."""
+    rings = {
+        "type": "scatter3d",
+        "mode": "markers",
+        **{name: [None] for name in "xyz"},
+        "marker": {"symbol": "circle-open", "size": 10, "color": NEW, "line": {"width": 2}},
+        "hoverinfo": "skip",
+        "showlegend": False,
+        "meta": {"marksSelection": True},
+    }
+    look = {"color": "#7b8392", "gridcolor": "#7b839255", "zerolinecolor": RULE, "showspikes": False, "nticks": 5}
+    scene = {
+        f"{name}axis": {"title": {"text": title, "font": {"size": 11}}, "tickfont": {"size": 10}, **look}
+        for name, title in zip("xyz", titles, strict=True)
+    }
+    camera = {"eye": {"x": 1.45, "y": -1.45, "z": 0.8}, "center": {"x": 0, "y": 0, "z": -0.15}}
+    return figure(
+        [*traces, rings],
+        scene={**scene, "aspectmode": "cube", "camera": camera, "dragmode": "turntable"},
+        margin={"l": 0, "r": 0, "t": 0, "b": 0},
+        **layout,
+    )

@@ -1,0 +1,63 @@
+"""Each component's share of the variance, and their running total."""
+
+import numpy as np
+
+from analysis.pca import PcaModel
+from analysis.rank import Suggestion
+from components.figures.base import (
+    ACCENT,
+    CLEAR,
+    CONTRAST,
+    GREY,
+    MARGIN,
+    Figure,
+    axis,
+    faded,
+    figure,
+    wrapped,
+)
+
+FEWEST_BARS = 10
+
+
+def scree_figure(fit: PcaModel, k: int, suggestion: Suggestion, log: bool = False) -> Figure:
+    """The k components that are kept are in colour. A click on a bar sets k."""
+    suggested = suggestion.components
+    shown = min(max(FEWEST_BARS, k + 3, suggested + 3), fit.components)
+    numbers, shares = list(range(1, shown + 1)), 100 * fit.explained[:shown]
+    bars = {
+        "type": "bar",
+        "name": "Each",
+        "x": numbers,
+        "y": shares.tolist(),
+        "marker": {"color": [ACCENT if number <= k else faded(GREY, 0.55) for number in numbers], "cornerradius": 2},
+        "hovertemplate": "PC%{x}: %{y:.3g} %<extra></extra>",
+    }
+    total = {
+        "type": "scatter",
+        "name": "Cumulative",
+        "x": numbers,
+        "y": np.cumsum(shares).tolist(),
+        "mode": "lines+markers",
+        "line": {"color": CONTRAST, "width": 1.4},
+        "marker": {"size": 5},
+        "cliponaxis": False,
+        "hovertemplate": "PC1 to %{x}: %{y:.5g} %<extra></extra>",
+    }
+    scale = {"type": "log", "range": [np.log10(shares.min() / 3), 2.2], "nticks": 5} if log else {"range": [0, 105]}
+    edge = {"xref": "x", "yref": "paper", "x0": suggested + 0.5, "x1": suggested + 0.5, "y0": 0, "y1": 1}
+    label = {"x": suggested + 0.5, "yref": "paper", "y": 1, "yanchor": "bottom"}
+    return figure(
+        [bars, total],
+        xaxis=axis("Component", range=[0.4, shown + 0.6], dtick=1, showgrid=False, zeroline=False, fixedrange=True),
+        yaxis=axis("Variance (%)", fixedrange=True, **scale),
+        shapes=[{"type": "line", "line": {"color": GREY, "width": 1, "dash": "dash"}, **edge}],
+        annotations=[
+            {"text": f"{suggested} suggested", "showarrow": False, "hovertext": wrapped(suggestion.reason, 48), **label}
+        ],
+        showlegend=True,
+        legend={"x": 1, "xanchor": "right", "y": 0.8, "bgcolor": CLEAR, "itemclick": False, "itemdoubleclick": False},
+        bargap=0.3,
+        margin=MARGIN | {"t": 18},
+        meta={"sets": "components", "most": shown},
+    )

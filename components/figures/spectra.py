@@ -1,0 +1,78 @@
+"""The spectra, as linked lines."""
+
+import numpy as np
+
+from analysis.arrays import Indices, Matrix, Vector
+from analysis.samples import Role
+from analysis.spectra import Spectra
+from components.figures.base import GREY, Figure, Trace, axis, band, caption, figure, packed, wavelength_axis
+from components.figures.colouring import Colouring
+
+MOST_LINES = 200
+FEWEST_LINES = 40
+MOST_POINTS_A_LINE = 4_000
+MOST_POINTS = 200_000
+_LOOKS: dict[Role, Trace] = {
+    Role.EXCLUDED: {"dash": "dot"},
+    Role.HELD_OUT: {"dash": "dash"},
+    Role.UNKNOWN: {"width": 1.4},
+}
+
+
+def spectra_figure(spectra: Spectra, colouring: Colouring) -> Figure:
+    """Draws every spectrum while that stays quick, and beyond that an even sample inside the envelope of all."""
+    drawn = drawn_rows(spectra, colouring)
+    opacity = float(np.interp(len(drawn), [10, 100], [0.95, 0.6]))
+    traces, remarks = [], []
+    if len(drawn) < len(spectra):
+        x, envelope = thinned(spectra.x, np.array([np.fmin.reduce(spectra.values), np.fmax.reduce(spectra.values)]))
+        traces.append(band(x, envelope[0], envelope[1], GREY))
+        remarks.append(caption(f"{len(drawn)} of {len(spectra):,} drawn; grey spans them all"))
+    for group in colouring.groups:
+        for colour, rows in colouring.by_colour(group):
+            if len(rows := np.intersect1d(rows, drawn)):
+                style = {"color": colour, "width": 1, **_LOOKS.get(group.role, {})}
+                traces.append(_lines(spectra, rows) | {"line": style, "opacity": opacity})
+    across = wavelength_axis(spectra)
+    return figure(
+        traces,
+        xaxis=across,
+        yaxis=axis(spectra.y_quantity.label, width=26, zeroline=False),
+        hovermode=False,
+        annotations=remarks,
+        meta={"picks": True, "wavelengths": True, "zoomsTogether": True, "ranges": {"xaxis": list(across["range"])}},
+    )
+
+
+def drawn_rows(spectra: Spectra, colouring: Colouring) -> Indices:
+    """Each group has its share of the lines, and at least one."""
+    most = np.clip(MOST_POINTS // min(len(spectra.x), MOST_POINTS_A_LINE), FEWEST_LINES, MOST_LINES)
+    if len(spectra) <= most:
+        return np.arange(len(spectra))
+    shares = [(group.rows, max(1, len(group.rows) * most // len(spectra))) for group in colouring.groups]
+    return np.concatenate([rows[np.linspace(0, len(rows) - 1, share).astype(int)] for rows, share in shares])
+
+
+def thinned(x: Vector, values: Matrix) -> tuple[Vector, Matrix]:
+    """Long spectra (m, p) as the least and greatest of each run of points, so that no peak and no gap is lost."""
+    if len(x) <= MOST_POINTS_A_LINE:
+        return x, values
+    starts = np.linspace(0, len(x), MOST_POINTS_A_LINE // 2, endpoint=False).astype(int)
+    stops = np.append(starts[1:], len(x)) - 1
+    least, greatest = np.minimum.reduceat(values, starts, axis=1), np.maximum.reduceat(values, starts, axis=1)
+    rising = values[:, starts] <= values[:, stops]
+    pairs = np.stack([np.where(rising, least, greatest), np.where(rising, greatest, least)], axis=2)
+    return np.column_stack([x[starts], x[stops]]).ravel(), pairs.reshape(len(values), -1)
+
+
+def _lines(spectra: Spectra, rows: Indices) -> Trace:
+    """Many lines in one trace, with a gap after each: Plotly's cost is by the trace."""
+    x, values = thinned(spectra.x, spectra.values[rows])
+    return {
+        "type": "scatter",
+        "mode": "lines",
+        "x": packed(np.tile(np.append(x, x[-1]), len(rows))),
+        "y": packed(np.pad(values, ((0, 0), (0, 1)), constant_values=np.nan).ravel()),
+        "hoverinfo": "skip",
+        "meta": {"rows": rows.tolist(), "names": [spectra.names[row] for row in rows], "stride": len(x) + 1},
+    }

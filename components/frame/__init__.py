@@ -1,0 +1,1 @@
+"""What surrounds the pages, and the controls and cards that several of them share."""

@@ -1,0 +1,90 @@
+"""The bar on top of every page: the data set, the tabs, Export and Share."""
+
+from typing import Any
+
+import dash_mantine_components as dmc
+from dash import html
+from dash.development.base_component import Component
+
+from analysis.examples import EXAMPLES
+from components import params
+from components.controls import button, labelled, link_to, link_to_page, menu, menu_heading, menu_item, runs, uploads
+from components.fields import Fields
+from components.frame import exports
+from components.parts import PATH, STORE, Props, action, part
+from components.scene import Scene
+from components.view import View
+from service.access import visitor
+
+TABS = {"/": "Explore", "/diagnose": "Diagnose", "/identify": "Identify", "/learn": "Learn", "/lab": "Lab"}
+MOST_RECENT = 8
+
+
+def header() -> Component:
+    data_sets = menu(
+        button("Data sets", {}, "chooser", id="data-set-name"), position="bottom-start", id="data-set-menu"
+    )
+    theme = dmc.ColorSchemeToggle(
+        lightIcon=html.Span(className="icon icon-sun"),
+        darkIcon=html.Span(className="icon icon-moon"),
+        color="gray",
+        **labelled("Light or dark theme"),
+    )
+    ends = [
+        menu(button("Export", {}, "quiet", "download", id="export-button"), exports.items()),
+        button("Share", {"data-share": ""}, "quiet", "link", id="share-button"),
+        theme,
+    ]
+    return html.Header(
+        [
+            link_to([html.Span(className="logo"), html.Span("Spectral PCA")], View(), className="brand"),
+            html.Div([data_sets, html.Span(id="upload-button")], className="data-set"),
+            html.Nav(id="tabs", **labelled("Pages")),
+            html.Div(ends, className="ends"),
+        ],
+        className="top-bar",
+    )
+
+
+@part("tabs", follows=[PATH])
+def draw_tabs(scene: Scene) -> Props:
+    section = "/" + scene.view.path.split("/")[1]
+    current: dict[str, Any] = {"aria-current": "page"}
+    return {"children": [link_to_page(name, path, **current if path == section else {}) for path, name in TABS.items()]}
+
+
+@part("data-set-name", follows=[params.DATA, STORE])
+def draw_name(scene: Scene) -> Props:
+    return {"children": html.Span(scene.dataset.name if scene.has_data else "Data sets")}
+
+
+@part("data-set-menu", follows=[params.DATA, STORE])
+def draw_data_sets(scene: Scene) -> Props:
+    recent = [menu_item(each.name, runs("open", id=each.id), each.summary) for each in visitor().recent()[:MOST_RECENT]]
+    examples = [menu_item(each.title, runs("open", id=f"example-{key}")) for key, each in EXAMPLES.items()]
+    return {
+        "children": [
+            *([menu_heading("Recent"), *recent] if recent else []),
+            menu_heading("Simulated examples"),
+            *examples,
+            dmc.MenuDivider(),
+            menu_item("All data sets", {"data-go": "/"}),
+        ]
+    }
+
+
+@part("upload-button", follows=[STORE])
+def draw_upload(scene: Scene) -> Props:
+    return {"children": button("Upload", uploads(), "quiet", "upload") if visitor().may_upload else None}
+
+
+@part("export-button", follows=[params.DATA])
+def enable_export(scene: Scene) -> Props:
+    return {"disabled": not scene.has_data}
+
+
+@action("open")
+def open_data_set(scene: Scene, fields: Fields) -> View:
+    """Stays on a lesson or on Diagnose, where another data set is just as good a subject."""
+    stays = scene.has_data and scene.view.path.startswith(("/diagnose", "/learn"))
+    return View(scene.view.path if stays else "/").having(params.DATA, fields.text("id"))

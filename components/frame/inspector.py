@@ -1,0 +1,127 @@
+"""The inspector: one sample against its rebuild, or a group against the rest."""
+
+from collections import Counter
+from typing import Any
+
+import numpy as np
+from dash import html
+from dash.development.base_component import Component
+
+from analysis.rank import suggest
+from analysis.samples import Role
+from analysis.spectra import as_text
+from analysis.wording import count, listed, percent
+from components import params
+from components.controls import button, icon_button, labelled, selects
+from components.figures.inspector import group_figure, sample_figure
+from components.frame.roles import selection_buttons
+from components.panel import panel
+from components.parts import Props, part
+from components.scene import Scene
+from components.tables import facts, figures, table
+
+NEIGHBOURS = 5
+MOST_SCORES = 6
+MOST_METADATA = 40
+_FOLLOWED = (*params.MODEL, params.SELECTED, params.COLOUR)
+
+
+def inspector() -> Component:
+    children = [html.Div(id="inspector-head"), panel("inspector", "Spectrum", tools=()), html.Div(id="inspector-foot")]
+    return html.Section(children, id="inspector", className="card inspector", tabIndex=0, **labelled("Inspector"))
+
+
+@part("inspector-head", follows=_FOLLOWED)
+def draw_head(scene: Scene) -> Props:
+    rows, samples = scene.selected, scene.samples
+    if not len(rows):
+        return {"children": _overview(scene)}
+    if len(rows) == 1:
+        row = int(rows[0])
+        role = [html.Span(samples.roles[row], className="badge")] if samples.roles[row] != Role.FITTED else []
+        title: list[Any] = [_swatch(scene, row), html.H2(samples.names[row]), *role]
+        columns = list(samples.measured.metadata.items())[:MOST_METADATA]
+        about = facts((name, text) for name, column in columns if (text := as_text(column[rows])[0]))
+    else:
+        title = [html.H2(count(len(rows), "sample"))]
+        about = html.P(listed(samples.names[row] for row in rows), className="muted")
+    header = html.Header([*title, icon_button("close", "Clear the selection", selects([]))])
+    return {"children": [header, about, selection_buttons(scene)]}
+
+
+@part("inspector-panel", follows=[params.SELECTED])
+def show_plot(scene: Scene) -> Props:
+    return {"hidden": not len(scene.selected)}
+
+
+@part("inspector-graph", follows=[*params.MODEL, params.SELECTED])
+def draw_plot(scene: Scene) -> Props:
+    rows, samples = scene.selected, scene.samples
+    if not len(rows):
+        return {}
+    return {"figure": sample_figure(samples, int(rows[0]), scene.k) if len(rows) == 1 else group_figure(samples, rows)}
+
+
+@part("inspector-foot", follows=_FOLLOWED)
+def draw_foot(scene: Scene) -> Props:
+    rows = scene.selected
+    return {"children": None if not len(rows) else _one(scene, int(rows[0])) if len(rows) == 1 else _group(scene)}
+
+
+def _overview(scene: Scene) -> list[Component]:
+    model = scene.model
+    kept = model.explained[: scene.k].sum()
+    share = "all" if scene.k == len(model.eigenvalues) else percent(kept) if kept < 0.9995 else "over 99.9 %"
+    fitted = f"{count(len(model.rows), 'spectrum')} at {count(len(model.x), 'wavelength')}"
+    held = f"{count(scene.k, 'component')} {'holds' if scene.k == 1 else 'hold'}"
+    return [
+        html.Header(html.H2("Inspector")),
+        html.P("Click a point, a spectrum or a row to see which sample it is. Draw around several to compare them."),
+        html.H3("This model"),
+        html.P(f"{held} {share} of the variance of {fitted}."),
+        html.P(suggest(scene.unflipped).reason, className="muted"),
+    ]
+
+
+def _one(scene: Scene, row: int) -> list[Component]:
+    samples, k = scene.samples, scene.k
+    shown = sorted({*range(min(k, MOST_SCORES)), *scene.axes})
+    apart = samples.distances(np.array([row]), k)
+    limits = [("T²", apart.t2[0], apart.t2_limit), ("Q", apart.q[0], apart.q_limit)]
+    neighbours = [
+        (button([_swatch(scene, other), samples.names[other]], selects([other]), "link"), figures(distance))
+        for other, distance in zip(*(each.tolist() for each in samples.neighbours(row, k, NEIGHBOURS)), strict=True)
+    ]
+    return [
+        html.H3("Scores"),
+        facts((f"PC{component + 1}", figures(samples.scores[row, component])) for component in shown),
+        html.H3("Distance from the model"),
+        facts((name, _against(value, limit)) for name, value, limit in limits),
+        table(["Nearest in the scores", "Distance"], neighbours),
+    ]
+
+
+def _against(value: float, limit: float) -> Component:
+    return html.Span(
+        [html.Span(figures(value), className="beyond" if value > limit else ""), html.Small(f" limit {figures(limit)}")]
+    )
+
+
+def _group(scene: Scene) -> list[Component]:
+    samples, rows, colouring = scene.samples, scene.selected, scene.colouring
+    scored = rows[~np.isnan(samples.scores[rows, 0])]
+    groups = {"Selected": scored, "The rest": samples.others(rows)}
+    means = {name: samples.scores[members].mean(axis=0) for name, members in groups.items() if len(members)}
+    lines = [
+        (f"PC{each + 1}", *(figures(mean[each]) for mean in means.values()))
+        for each in range(min(scene.k, MOST_SCORES))
+    ]
+    tables = [table(["Mean score", *means], lines)]
+    if colouring.column and colouring.values is None:
+        sizes = Counter(colouring.labels[row] or "No label" for row in rows)
+        tables.append(table([colouring.column, "Selected"], sizes.most_common(MOST_SCORES)))
+    return tables
+
+
+def _swatch(scene: Scene, row: int) -> Component:
+    return html.Span(className="swatch", style={"background": scene.colouring.colour_of(row)})

@@ -1,0 +1,125 @@
+"""Answers the page's one question: given what is on screen and what the user did, what is to be drawn?"""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+from dash import html
+from dash.development.base_component import Component
+from flask import g
+
+from analysis.errors import UserError
+from components import params
+from components.fields import STALE, Fields
+from components.parts import ACTIONS, MARKS, PARTS, PATH, STORE, Page, Part, Props
+from components.scene import Scene
+from components.view import View
+from service.access import visitor
+
+
+@dataclass(frozen=True)
+class Site:
+    """`home` stands in for a page that has no data set, and `frame_parts` are on every page."""
+
+    pages: Mapping[str, Page]
+    home: Page
+    frame_parts: list[str]
+
+    def page_for(self, view: View) -> Page:
+        if view.path not in self.pages:
+            raise UserError(f"There is no page at {view.path[:60]}.")
+        page = self.pages[view.path]
+        return self.home if page.needs_data and not view[params.DATA] else page
+
+    def reply(self, message: Fields) -> Props:
+        """`shown` is the link on screen, if any. With it comes a link to `go` to, `changes`, or an `action`."""
+        shown = View.parse(link) if (link := message.text("shown")) else None
+        if link := message.text("go"):
+            return self._drawn(shown, self._recalled(link)) if shown else self._first_drawn(link)
+        before = Scene(shown or View())
+        if name := message.text("action"):
+            if name not in ACTIONS:
+                raise UserError(STALE)
+            wanted = ACTIONS[name].run(before, message.inner("fields"))
+            return self._drawn(shown, _steadied(before, wanted), STORE.name)
+        changes = message.inner("changes")
+        wanted = before.view.edited({name: changes.text(name) for name in changes.sent})
+        return self._drawn(shown, _steadied(before, wanted))
+
+    def _recalled(self, link: str) -> View:
+        view = View.parse(link)
+        token = view[params.STORED_LINK]
+        return View.parse(f"{view.path}?{visitor().recall_link(token)}") if token else view
+
+    def _first_drawn(self, link: str) -> Props:
+        """With nothing on screen to keep, a bad link gives its data set as it comes, or else the first page."""
+        try:
+            return self._drawn(None, self._recalled(link))
+        except UserError as error:
+            alerts = {"alerts": [str(error)]}
+        try:
+            view = View.parse(link)
+            return self._drawn(None, View(view.path).having(params.DATA, view[params.DATA])) | alerts
+        except UserError:
+            return self._drawn(None, View()) | alerts
+
+    def _drawn(self, shown: View | None, wanted: View, *also_changed: str) -> Props:
+        if (page := self.pages.get(wanted.path)) and page.example and not wanted[params.DATA]:
+            wanted = wanted.having(params.DATA, page.example)
+        page, view = self.page_for(wanted), _tidied(wanted)
+        if not page.needs_data and view[params.DATA] and not _opens(view):
+            view = view.without(*params.SHARED)
+        differences = view.differences(shown) | ({PATH.name} if view.path != shown.path else set()) if shown else set()
+        same_page = shown is not None and self.page_for(shown) is page
+        scene = Scene(view, frozenset({*differences, *also_changed}) if same_page else None)
+
+        def due(parts: Mapping[str, Part], names: Iterable[str]) -> list[str]:
+            return [name for name in names if scene.changed is None or parts[name].follows & scene.changed]
+
+        later = [id_ for id_ in due(PARTS, page.parts) if PARTS[id_].later]
+        props = {id_: PARTS[id_].draw(scene) for id_ in due(PARTS, page.parts) if id_ not in later}
+        if not same_page:
+            props = {"page": {"children": _filled(page, props)}}
+        props |= {id_: PARTS[id_].draw(scene) for id_ in due(PARTS, self.frame_parts)}
+        return {
+            "link": view.link,
+            "title": " · ".join([*([scene.dataset.name] if page.needs_data else []), page.title, "Spectral PCA"]),
+            "undoable": bool(differences - {param.name for param in params.PASSING}),
+            "props": props,
+            "marks": {name: MARKS[name].draw(scene) for name in due(MARKS, MARKS if page.needs_data else ())},
+            "later": later,
+            "notices": g.get("notices", []),
+            "alerts": [],
+        }
+
+
+def _steadied(before: Scene, wanted: View) -> View:
+    """After a refit each component keeps pointing the way it did, so that the cloud doesn't flip."""
+    changed = wanted.differences(before.view)
+    refitted = any(param.name in changed for param in params.RECIPE)
+    if not refitted or not changed.isdisjoint({params.DATA.name, params.FLIPS.name}):
+        return wanted
+    after = Scene(wanted)
+    in_sight = {*range(after.k), *after.axes}
+    flips = [component for component in after.unflipped.opposed_to(before.fit) if component in in_sight]
+    return wanted.having(params.FLIPS, tuple(flips))
+
+
+def _tidied(view: View) -> View:
+    """Reads each shared entry, which refuses a damaged one, and writes it in its shortest form."""
+    return view.edited({param.name: param.write(view[param]) for param in params.SHARED if view.text(param)})
+
+
+def _opens(view: View) -> bool:
+    """A page that needs no data set still shows when the one in its link is gone."""
+    try:
+        return bool(Scene(view).dataset)
+    except UserError:
+        return False
+
+
+def _filled(page: Page, props: Mapping[str, Props]) -> Component:
+    layout = html.Div(page.layout(), id=f"page:{page.title}")  # a new id makes React mount the page afresh
+    for id_, values in props.items():
+        for name, value in values.items():
+            setattr(layout[id_], name, value)
+    return layout

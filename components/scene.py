@@ -1,0 +1,153 @@
+"""What a view stands for: its data set, recipe, model and selection, each worked out when first asked for."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, TypeVar
+
+import numpy as np
+
+from analysis.arrays import Indices
+from analysis.distances import Distances
+from analysis.errors import UserError
+from analysis.pca import PcaModel, fit
+from analysis.rank import default_components
+from analysis.recipe import Recipe
+from analysis.samples import Samples, place
+from analysis.spectra import Spectra
+from analysis.treatment import treated
+from components import params
+from components.figures.colouring import Colouring, colouring, telling_column
+from components.view import Param, View
+from service import cache
+from service.access import DataSet, visitor
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    """`changed` names the entries that differ from the view on screen; it is None when the whole page is new."""
+
+    view: View
+    changed: frozenset[str] | None = None
+
+    def keeps(self, *followed: Param[Any]) -> bool:
+        """Whether the page on screen already has these entries as they are here."""
+        return self.changed is not None and self.changed.isdisjoint(param.name for param in followed)
+
+    @property
+    def has_data(self) -> bool:
+        return bool(self.view[params.DATA])
+
+    @cached_property
+    def dataset(self) -> DataSet:
+        if not self.has_data:
+            raise UserError("No data set is open. Upload spectra, or open an example.")
+        return visitor().open(self.view[params.DATA])
+
+    @property
+    def spectra(self) -> Spectra:
+        return self.dataset.spectra
+
+    @cached_property
+    def unknowns(self) -> DataSet | None:
+        return visitor().open(id_) if (id_ := self.view[params.UNKNOWNS]) else None
+
+    @cached_property
+    def recipe(self) -> Recipe:
+        view, names = self.view, self.spectra.names
+        excluded, held_out = (self._rows(param, len(names)).tolist() for param in (params.EXCLUDED, params.HELD_OUT))
+        return Recipe(
+            view[params.STEPS],
+            view[params.WAVELENGTHS],
+            view[params.SCALE],
+            exclude=tuple(names[row] for row in excluded),
+            held_out=tuple(names[row] for row in held_out),
+        )
+
+    @cached_property
+    def unflipped(self) -> PcaModel:
+        """The fit with the signs that the command line gives."""
+        return self.remember(("fit", self.recipe), lambda: fit(self.spectra, self.recipe, remember=self.remember))
+
+    @cached_property
+    def fit(self) -> PcaModel:
+        """All the fitted components, pointing as the link says."""
+        return self.unflipped.flipped(self.view[params.FLIPS])
+
+    @cached_property
+    def k(self) -> int:
+        return min(self.view[params.COMPONENTS] or default_components(self.unflipped), self.unflipped.components)
+
+    @cached_property
+    def model(self) -> PcaModel:
+        """The k components that are kept."""
+        return self.fit.first(self.k)
+
+    @cached_property
+    def samples(self) -> Samples:
+        unknowns = self.unknowns.spectra if self.unknowns else None
+        return place(self.fit, self.spectra, treated(self.spectra, self.recipe, self.remember), unknowns)
+
+    @property
+    def spectra_in_sight(self) -> Spectra:
+        """What the spectra plot shows: all samples, after the steps unless the view asks for them raw."""
+        return self.samples.measured if self.view[params.RAW] else self.samples.treated
+
+    @cached_property
+    def distances(self) -> Distances:
+        """T² and Q of all the samples."""
+        key = ("distances", self.recipe, self.k, self.view[params.UNKNOWNS])
+        return self.remember(key, lambda: self.samples.distances(np.arange(len(self.samples)), self.k))
+
+    @cached_property
+    def axes(self) -> tuple[int, ...]:
+        """The two or three components on the score plot, from 0; only one where the data hold no more."""
+        wanted = self.view[params.AXES][:3]
+        there = [component for component in wanted if component < self.fit.components]
+        return tuple(dict.fromkeys([*there, *range(self.fit.components)]))[: max(len(wanted), 2)]
+
+    @cached_property
+    def colour_column(self) -> str | None:
+        name = self.view[params.COLOUR]
+        if name == params.NO_COLOUR:
+            return None
+        return name if name in self.spectra.metadata else telling_column(self.spectra)
+
+    @cached_property
+    def colouring(self) -> Colouring:
+        return colouring(self.samples, self.colour_column)
+
+    @cached_property
+    def selected(self) -> Indices:
+        return self._rows(params.SELECTED, len(self.spectra) + (len(self.unknowns.spectra) if self.unknowns else 0))
+
+    @property
+    def notes(self) -> list[str]:
+        """All that was decided or changed on the way from the files to the scores."""
+        treatment, unknowns = self.unflipped.treatment, self.unknowns
+        on_unknowns = [*unknowns.notes, *treatment.notes_on(unknowns.spectra)] if unknowns else []
+        return [*self.dataset.notes, *treatment.notes, *on_unknowns]
+
+    def view_of(self, recipe: Recipe) -> View:
+        """This view with another recipe."""
+        held_out = self.spectra.rows_named(recipe.held_out)
+        kept = np.union1d(recipe.training_rows(self.spectra), held_out)
+        return (
+            self.view.having(params.STEPS, recipe.steps)
+            .having(params.WAVELENGTHS, recipe.pick)
+            .having(params.SCALE, recipe.scale)
+            .having(params.EXCLUDED, np.setdiff1d(np.arange(len(self.spectra)), kept))
+            .having(params.HELD_OUT, held_out)
+        )
+
+    def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
+        """A result for this data set, from the worker's cache. The key has to hold all else that it depends on."""
+        return cache.remember((self.dataset.id, key), compute)
+
+    def _rows(self, param: Param[Indices], there: int) -> Indices:
+        rows = self.view[param]
+        if len(rows) and rows[-1] >= there:
+            raise UserError(f"This link is damaged: {param.name} has row {rows[-1] + 1:,}, and there are {there:,}.")
+        return rows

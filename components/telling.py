@@ -1,0 +1,13 @@
+"""What an action can tell the user on the way."""
+
+from flask import g
+
+
+def notify(*sentences: str) -> None:
+    """Shows each for a few seconds, once the action's view is drawn."""
+    g.setdefault("notices", []).extend(sentences)
+
+
+def progress(done: int, total: int, what: str) -> None:
+    """Moves the progress bar of a `slow` action."""
+    g.report({"what": what, "share": done / total if total else None})
