@@ -1,0 +1,41 @@
+"""Groups of spectra that stand clear of each other."""
+
+import numpy as np
+
+from analysis.arrays import Indices, Matrix
+
+_NEIGHBOURS = 4
+_PASSES = 4
+_FLAT = 1e-4  # of the widest spread
+
+
+def clusters(scores: Matrix) -> Indices:
+    """Numbers the scores (n, k) from 0, so that each shares its number with its four nearest. Memory grows as n².
+
+    Nearness is measured against the usual differences between neighbours, so that a small band which
+    tells classes apart counts for more than a large one that varies within each.
+    """
+    n = len(scores)
+    if scores.shape[1] == 0:
+        return np.zeros(n, dtype=np.intp)
+    differences = scores - scores.mean(axis=0)
+    for _ in range(_PASSES):
+        _, spread, axes = np.linalg.svd(differences, full_matrices=False)
+        white = scores @ axes.T / np.maximum(spread, _FLAT * spread[0] or 1)
+        gram = white @ white.T
+        rank = np.argsort(np.argsort(np.diag(gram) - 2 * gram, axis=1), axis=1)
+        # A stray spectrum would bridge two clusters, but it is not among its neighbours' neighbours.
+        these, those = np.nonzero((rank <= _NEIGHBOURS) & (rank.T <= 2 * _NEIGHBOURS))
+        differences = scores[these] - scores[those]
+    return linked(n, these, those)
+
+
+def linked(n: int, these: Indices, those: Indices) -> Indices:
+    """Numbers n rows from 0, in order of first appearance, so that these[i] and those[i] share a number."""
+    lowest = np.arange(n)
+    while np.any(lowest[these] != lowest[those]):
+        ends = lowest[these], lowest[those]
+        np.minimum.at(lowest, np.maximum(*ends), np.minimum(*ends))
+        while np.any(lowest != lowest[lowest]):
+            lowest = lowest[lowest]
+    return np.unique(lowest, return_inverse=True)[1]
