@@ -26,11 +26,16 @@ def smoothness(loadings: Matrix) -> Vector:
     return np.einsum("kj,kj->k", loadings[:, 1:], loadings[:, :-1])
 
 
-def signal_to_noise(loadings: Matrix) -> Vector:
-    """Each loading's root mean square over that of its point-to-point noise, so 1 for white noise.
+def jitter(curves: Matrix, lag: int = 1) -> Vector:
+    """The standard deviation of each row's noise, where points `lag` apart have independent noise.
 
-    Second differences of white noise have variance 6σ², and their median size is blind to a few sharp bands.
+    Second differences of such noise have variance 6σ², and their median size is blind to a few sharp bands.
     """
-    noise = np.median(np.abs(np.diff(loadings, 2)), axis=1) / (0.6745 * np.sqrt(6))
+    second = curves[:, : -2 * lag] - 2 * curves[:, lag:-lag] + curves[:, 2 * lag :]
+    return np.median(np.abs(second), axis=1) / (0.6745 * np.sqrt(6))
+
+
+def signal_to_noise(loadings: Matrix) -> Vector:
+    """Each loading's root mean square over that of its point-to-point noise: 1 for white noise, and 10⁶ for none."""
     size = 1 / np.sqrt(loadings.shape[1])
-    return size / np.maximum(noise, 1e-6 * size)
+    return size / np.maximum(jitter(loadings), 1e-6 * size)

@@ -10,8 +10,9 @@ import numpy as np
 
 from analysis.arrays import Mask, Matrix, Vector
 from analysis.pca import COMPONENTS_FITTED, PcaModel
+from analysis.rank.fading import ENOUGH, fading
 from analysis.rank.noise import FEWEST_TO_JUDGE_SHAPE, smoothness, white_noise_ceilings
-from analysis.wording import count, percent
+from analysis.wording import count
 
 ZERO = 1e-13  # of the total variance: what arithmetic, or storage in single precision, leaves of nothing
 _LOOK_AHEAD = 8  # eigenvalues after a step that show how steeply the noise itself falls
@@ -21,13 +22,15 @@ _DEEPEST = 50  # further down, a step marks the instrument's resolution or an in
 _STEEP = 5  # a fall over the look-ahead that stationary noise seldom shows
 _WELL_ABOVE = 2.5  # times the most that white noise gives, which leaves room for coloured noise
 _TOO_MUCH_LEFT = 0.1  # of the variance, to be put down to drift
-_ENOUGH = 0.995
 
 
 @dataclass(frozen=True)
 class Suggestion:
+    """`fades` says that no step down to the noise marks the number, so that it rests on the share of the variance."""
+
     components: int
     reason: str
+    fades: bool = False
 
 
 def suggest(model: PcaModel) -> Suggestion:
@@ -48,14 +51,15 @@ def suggest(model: PcaModel) -> Suggestion:
     k = _by_shape(step, model.loadings)
     by_size, reason = step, _step_reason(shares, step)
     if k >= step and (k == 0 or shares[k:].sum() > _TOO_MUCH_LEFT):
-        fading = _fading(model, shares, heights[:above])
-        if fading.components > k:
-            by_size, reason = fading.components, fading.reason
+        clear = (heights > _WELL_ABOVE) & (_falls(shares) > np.log(_STEEP))
+        held, why = fading(model, shares, clear[:above])
+        if held > k:
+            by_size, reason = held, why
             k = max(k, _by_shape(by_size, model.loadings))
     if k != by_size:
         size = f"PC{k + 1} is large" if k < by_size else f"PC{k} is small"
         reason = f"{size}, but the loadings are smooth up to PC{k}, and PC{k + 1}'s is as jagged as the noise."
-    return Suggestion(k, reason)
+    return Suggestion(k, reason, fades=k == by_size > step)
 
 
 def default_components(model: PcaModel) -> int:
@@ -71,7 +75,7 @@ def _is_exact(model: PcaModel, rank: int) -> bool:
     distinct = 1 + int(np.count_nonzero(np.diff(first) > 1e-9 * np.ptp(first)))
     possible = min(distinct - 1, len(model.x))
     if rank == possible:
-        return bool(model.explained[rank - 1] > 1 - _ENOUGH)  # exact copies of a few clearly different spectra
+        return bool(model.explained[rank - 1] > 1 - ENOUGH)  # exact copies of a few clearly different spectra
     return bool(rank <= (possible + 3) / 2)
 
 
@@ -79,10 +83,14 @@ def _last_step(shares: Vector, above: int, loadings: Matrix) -> int:
     """The last of the components above white noise with λₖ/λₖ₊₁ > 1.35 · λₖ₊₁/λₖ₊₉, or 0."""
     gaps, falls = -np.diff(np.log(shares)), _falls(shares)
     needed = np.append(falls[1:] + np.log(_MARGIN), np.log(_LAST_STEP))
+    if smoothness(loadings[-1:])[0] > 0.5:
+        # The last few eigenvalues of drift can lie close together by chance, so a step to them has to be larger.
+        following = np.arange(len(gaps))[::-1]
+        needed = np.maximum(needed, np.log(_LAST_STEP) * (1 - following / _LOOK_AHEAD))
     if 0 < above < len(falls) and _are_white(loadings[above : above + _LOOK_AHEAD]):
         # Then the test against white noise is nearly enough; half a fall allows for noise of uneven size.
         needed[above - 1] = falls[above] / 2
-    return _last((gaps > needed)[: min(above, _DEEPEST)])
+    return int(np.max(np.flatnonzero((gaps > needed)[: min(above, _DEEPEST)]) + 1, initial=0))
 
 
 def _falls(shares: Vector) -> Vector:
@@ -116,46 +124,14 @@ def _by_shape(k: int, loadings: Matrix) -> int:
     return k + _leading(~jagged[k:-1]) if abs(usual) < 0.2 else k
 
 
-def _fading(model: PcaModel, shares: Vector, heights: Vector) -> Suggestion:
-    """With no step, as many as make 99.5 % of the variance, but none where the scree plot has levelled off."""
-    held, of_what = np.cumsum(shares), "the variance"
-    if np.ptp(model.treatment.scale) > 0:
-        # Scaling adds no source of variation, but it magnifies the drift wherever nothing absorbs.
-        unscaled = _cumulative_before_scaling(model)
-        if np.searchsorted(unscaled, _ENOUGH) < np.searchsorted(held, _ENOUGH):
-            held, of_what = unscaled, "the variance before scaling"
-    enough = min(int(np.searchsorted(held, _ENOUGH)) + 1, COMPONENTS_FITTED)
-    if enough == len(shares) == model.components and smoothness(model.loadings)[-1] > 0.8:
-        return Suggestion(enough, f"All {enough} components have smooth loadings, and none is left to show the noise.")
-
-    steep = _falls(shares)[: len(heights)] > np.log(_STEEP)
-    k = _last((steep & (heights > _WELL_ABOVE))[:enough])
-    first = "PC1 holds" if k == 1 else f"the first {k} hold"
-    later = "which leaves under 0.5 %" if k == enough < COMPONENTS_FITTED else "and later ones differ little"
-    return Suggestion(
-        k,
-        f"The components fade with no clear step down to noise; {first} {percent(held[k - 1])} of {of_what}, {later}.",
-    )
-
-
-def _cumulative_before_scaling(model: PcaModel) -> Vector:
-    """The cumulative shares that a PCA without scaling would find in S·F."""
-    parts = np.sqrt(model.eigenvalues[: model.components, None]) * model.loadings * model.treatment.scale
-    cumulative = np.cumsum(np.linalg.eigvalsh(parts @ parts.T)[::-1])
-    return cumulative / cumulative[-1]
-
-
 def _step_reason(shares: Vector, k: int) -> str:
+    if k == 0 and len(shares) < 5:
+        return f"No component stands out, but with only {len(shares)} in all there may be none left to show the noise."
     if k == 0:
         return "No component stands out from those after it, which is how noise looks."
     ratio = shares[k - 1] / shares[k]
     times = f"{ratio:.1f}" if ratio < 10 else f"{float(f'{ratio:.2g}'):,.0f}"
     return f"PC{k} has {times} times the variance of PC{k + 1}, and from there on the rest level off as noise does."
-
-
-def _last(mask: Mask) -> int:
-    """The place of the last True, counted from 1, or 0."""
-    return len(mask) - _leading(~mask[::-1])
 
 
 def _leading(mask: Mask) -> int:

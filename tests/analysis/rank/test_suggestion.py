@@ -105,6 +105,7 @@ def test_white_noise_comes_near_its_ceiling_and_seldom_passes_it(n, p):
         ("Cu Co Cr Ni", Recipe(), 4),
         ("Cu Co Cr Ni", Recipe(scale="auto"), 4),
         ("Cu Co Cr", Recipe(), 3),
+        ("Co Cr Ni", Recipe(), 3),
         ("Cu Co Cr", Recipe(pick=Pick(every=40), scale="auto"), 3),
         ("Cu Ni", Recipe(), 2),
         ("Co Cr", Recipe(), 2),
