@@ -1,0 +1,175 @@
+"""Reference spectra against a data set: the verdict on each, and each sample's amounts."""
+
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+import numpy as np
+
+from analysis.arrays import Indices, Mask, Matrix, Vector
+from analysis.decomposition import decompose
+from analysis.memo import Remember, afresh
+from analysis.mixtures.amounts import contributions, distinctness, non_negative_amounts
+from analysis.mixtures.preparation import prepare
+from analysis.mixtures.target import LOOSEST, TOLERANCE, white_noise
+from analysis.quantities import Quantity
+from analysis.recipe import Recipe
+from analysis.spectra import Spectra
+from analysis.wording import listed, percent
+
+Test: TypeAlias = Literal["target", "amounts"]
+
+_TOO_MUCH_LEFT = 0.08  # of the signal, beyond its noise, for errors in the references to account for
+_COLLINEAR = 0.05  # a distinctness below this magnifies the error of an amount twentyfold
+_NEEDED = 3.0  # times the largest pattern in the residuals
+_SPECTRA_JUDGED = 200  # enough to tell the noise in the residuals
+
+
+@dataclass(frozen=True, eq=False)
+class Verdict:
+    """On one reference. `spectrum` (p,) is it after the steps, and `fit` (p,) its best fit from the factor space.
+
+    misfit is |spectrum − fit| / |spectrum|. It is found by the "target" test if that is within `limit`, or else by its
+    "amounts", if the other references can't account for the data without it.
+    """
+
+    name: str
+    misfit: float
+    limit: float
+    found_by: Test | None
+    spectrum: Vector
+    fit: Vector
+
+    @property
+    def present(self) -> bool:
+        return self.found_by is not None
+
+    @property
+    def reason(self) -> str:
+        figures = f"misses it by {percent(self.misfit)}"
+        if self.found_by == "target":
+            return f"{self.name} is present: the best fit {figures}, within the limit of {percent(self.limit)}."
+        if self.found_by == "amounts":
+            return (
+                f"{self.name} is present: the other references can't account for the spectra without it. The best fit"
+                f" {figures}, as the samples are too few or too alike to set it apart, or hold too little of it."
+            )
+        return f"{self.name} is not found: the best fit {figures}, beyond the limit of {percent(self.limit)}."
+
+
+@dataclass(frozen=True, eq=False)
+class Match:
+    """m references against the n spectra of a recipe's training set, which stand at `rows` of the data set.
+
+    rank is that of the uncentred data, and `unexplained` counts its components that no present reference stands for.
+    amounts (n, m) are in multiples of the references, and residuals (n, p) are what they leave, at x and in
+    y_quantity. residual_sizes (n,) are their root mean squares, and residual_shares (n,) those over the spectra's.
+    """
+
+    samples: tuple[str, ...]
+    rows: Indices
+    x: Vector
+    y_quantity: Quantity
+    rank: int
+    references: tuple[Verdict, ...]
+    unexplained: int
+    amounts: Matrix
+    residuals: Matrix
+    residual_sizes: Vector
+    residual_shares: Vector
+    notes: tuple[str, ...]
+
+    def parts(self, sample: int) -> Matrix:
+        """Each reference's part (m, p) of that sample's spectrum. With the residual they sum to it."""
+        return self.amounts[sample, :, None] * np.array([verdict.spectrum for verdict in self.references])
+
+
+def match(spectra: Spectra, references: Spectra, recipe: Recipe, remember: Remember = afresh) -> Match:
+    """The references may be on any axis that covers the picked wavelengths, and in any quantity that converts."""
+    data = prepare(spectra, references, recipe, remember)
+    values, targets, space = data.values, data.references, data.space
+    fits, misfits, limits = space.test(targets)
+    in_space = misfits <= np.minimum(limits, LOOSEST)
+
+    amounts = non_negative_amounts(values, targets)
+    residuals = values - amounts @ targets
+    left, whole = np.linalg.norm(residuals, axis=1), np.linalg.norm(values, axis=1)
+    white = _white_noise_in(residuals)
+    needed = contributions(amounts, targets) > max(_rival(residuals, white), TOLERANCE * np.linalg.norm(whole))
+    present = in_space | needed
+
+    verdicts = []
+    for i, name in enumerate(references.names):
+        found_by: Test | None = "target" if in_space[i] else "amounts" if needed[i] else None
+        verdicts.append(Verdict(name, float(misfits[i]), float(min(limits[i], LOOSEST)), found_by, targets[i], fits[i]))
+
+    notes = [*data.notes, *(verdict.reason for verdict in verdicts if verdict.found_by == "amounts")]
+    unexplained = max(space.rank - _independent(targets[present]), 0)
+    share_left = float(np.linalg.norm(left) / np.linalg.norm(whole))
+    if unexplained or share_left > np.hypot(_TOO_MUCH_LEFT, 2 * max(white, space.noise) / space.size):
+        notes.append(_warning(space.rank, unexplained, share_left))
+    notes += _doubts(references.names, targets, too_noisy=(misfits <= limits) & ~present)
+    return Match(
+        samples=tuple(spectra.names[row] for row in data.rows.tolist()),
+        rows=data.rows,
+        x=data.treatment.x,
+        y_quantity=data.treatment.y_quantity,
+        rank=space.rank,
+        references=tuple(verdicts),
+        unexplained=unexplained,
+        amounts=amounts,
+        residuals=residuals,
+        residual_sizes=left / np.sqrt(values.shape[1]),
+        residual_shares=np.divide(left, whole, out=np.zeros(len(left)), where=whole > 0),
+        notes=tuple(notes),
+    )
+
+
+def _white_noise_in(residuals: Matrix) -> float:
+    """The typical norm of a residual spectrum's point-to-point noise."""
+    return float(np.median(white_noise(residuals[:: 1 + len(residuals) // _SPECTRA_JUDGED])))
+
+
+def _rival(residuals: Matrix, white: float) -> float:
+    """What a needed reference has to outweigh: the largest pattern that is left, and by far unless that is noise.
+
+    An absent reference can stand in for part of a background or of an unknown substance, but leaves the rest of it.
+    """
+    n, p = residuals.shape
+    largest = decompose(residuals, 1)[0][0]
+    of_white_noise = (white * (1 + np.sqrt(n / p))) ** 2
+    return float(np.sqrt(max(largest, _NEEDED**2 * (largest - of_white_noise))))
+
+
+def _independent(references: Matrix) -> int:
+    """How many substances they stand for: two spectra of one substance are one."""
+    if not len(references):
+        return 0
+    return int(np.linalg.matrix_rank(references / np.linalg.norm(references, axis=1, keepdims=True), tol=TOLERANCE))
+
+
+def _warning(rank: int, unexplained: int, share_left: float) -> str:
+    lack = (
+        f"The data hold more components than the references explain: {rank}, of which those found stand for"
+        f" {rank - unexplained or 'none'}."
+        if unexplained
+        else "The references don't account for all of the spectra."
+    )
+    return (
+        f"{lack} Their fit leaves {percent(share_left)} of the signal. Another substance or a background may be"
+        " there, and bias the amounts: look at the residuals."
+    )
+
+
+def _doubts(names: tuple[str, ...], targets: Matrix, too_noisy: Mask) -> list[str]:
+    def named(mask: Mask) -> str:
+        return listed(names[i] for i in np.flatnonzero(mask))
+
+    notes = []
+    if (collinear := distinctness(targets) < _COLLINEAR).any():
+        notes.append(
+            f"The references are collinear: the others can imitate {named(collinear)} to within {percent(_COLLINEAR)},"
+            " so those amounts trade against each other. Leave one out, or pick wavelengths where they differ."
+        )
+    if too_noisy.any():
+        notes.append(f"The noise is too large to show whether {named(too_noisy)} can be ruled out.")
+    return notes

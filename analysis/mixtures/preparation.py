@@ -1,0 +1,94 @@
+"""Mixtures and references on one axis, treated alike, and in a form in which Beer's law holds."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from analysis.arrays import Indices, Matrix
+from analysis.errors import UserError
+from analysis.memo import Remember
+from analysis.mixtures.target import FactorSpace, factor_space, span_of
+from analysis.pca import fit
+from analysis.quantities import TRANSMITTANCE
+from analysis.recipe import Recipe
+from analysis.spectra import Spectra
+from analysis.steps.absorbance import Absorbance
+from analysis.treatment import Treatment, learn, treated
+from analysis.wording import count, listed
+
+MOST_REFERENCES = 200
+_ROUNDING = 1e-12  # of a reference's height: what a derivative leaves of a flat line
+
+
+@dataclass(frozen=True, eq=False)
+class Prepared:
+    """values (n, p) and references (m, p) are treated and picked, but neither centred nor scaled."""
+
+    treatment: Treatment
+    rows: Indices
+    values: Matrix
+    references: Matrix
+    space: FactorSpace
+    notes: tuple[str, ...]
+
+
+def prepare(spectra: Spectra, references: Spectra, recipe: Recipe, remember: Remember) -> Prepared:
+    if not 1 <= len(references) <= MOST_REFERENCES:
+        raise UserError(
+            f"Matching takes 1 to {MOST_REFERENCES} references, and here it has {len(references):,}."
+            " Give the spectra of the substances that the samples could hold."
+        )
+    recipe, notes = _linear(recipe, spectra)
+    rows = recipe.training_rows(spectra)
+    if len(rows) == 1:
+        treatment = _treatment_of_one(spectra.take(rows), recipe)
+        values = treatment.treat(spectra.take(rows)).values[:, treatment.fitted]
+        space = span_of(values[0])
+    else:
+        model = fit(spectra, recipe, remember=remember)
+        treatment, space = model.treatment, factor_space(model)
+        values = treated(spectra, recipe, remember).take(rows).values.compress(treatment.fitted, axis=1)
+
+    if len(treatment.x) <= (needed := max(space.rank, len(references))):
+        raise UserError(
+            f"At {count(len(treatment.x), 'wavelength')}, a sum of {count(needed, 'spectrum')} fits anything, so the"
+            f" references can't be tested. Pick more wavelengths than {needed}."
+        )
+    treatment.apply(references)  # refuses by name what it can't treat
+    targets = treatment.treat(references).values[:, treatment.fitted]
+    flat = np.abs(targets).max(axis=1) <= _ROUNDING * np.nanmax(np.abs(references.values), axis=1)
+    if blank := [references.names[row] for row in np.flatnonzero(flat)]:
+        raise UserError(
+            f"There is no signal in {listed(blank)} at the picked wavelengths, so nothing to look for."
+            " Pick wavelengths where each reference has a band, or leave those references out."
+        )
+    about_references = (note.replace("The new spectra", "The references") for note in treatment.notes_on(references))
+    return Prepared(treatment, rows, values, targets, space, (*notes, *treatment.notes, *about_references))
+
+
+def _linear(recipe: Recipe, spectra: Spectra) -> tuple[Recipe, list[str]]:
+    """The recipe in a form that leaves each spectrum proportional to its amounts, with notes on what changed."""
+    if steps := recipe.nonlinear_steps:
+        raise UserError(
+            f"Amounts can't be found after {listed(step.heading for step in steps)}: each spectrum is then rescaled by"
+            " its own size, and is no longer the sum of its substances' spectra. Remove or switch off"
+            f" {'that step' if len(steps) == 1 else 'those steps'}; a derivative or a baseline correction is fine."
+        )
+    notes = []
+    converts = any(isinstance(step, Absorbance) for step in recipe.active_steps)
+    if spectra.y_quantity.name == TRANSMITTANCE.name and not converts:
+        recipe = replace(recipe, steps=(Absorbance(), *recipe.steps))
+        notes.append("Transmittance was converted to absorbance first, as only that adds up in a mixture.")
+    if recipe.scale != "none":
+        recipe = replace(recipe, scale="none")
+        notes.append("The references are matched without scaling, which would magnify the noise where nothing absorbs.")
+    return recipe, notes
+
+
+def _treatment_of_one(spectrum: Spectra, recipe: Recipe) -> Treatment:
+    """A treatment is learned on spectra that vary. Linear steps treat a half-height copy as they do the spectrum."""
+    (name,) = spectrum.names
+    if not np.nan_to_num(spectrum.values).any():
+        raise UserError(f"There is no signal in {name}, so nothing to match.")
+    pair = replace(spectrum, values=spectrum.values * [[1], [0.5]], names=(name, f"{name} halved"), metadata={})
+    return learn(pair, recipe)[0]
