@@ -6,7 +6,19 @@ from analysis.arrays import Indices, Matrix, Vector
 from analysis.biplot import biplot, turning_points
 from analysis.samples import Samples
 from analysis.wording import number
-from components.figures.base import CONTRAST, GREY, Figure, Trace, axis, blank, caption, component_title, figure, packed
+from components.figures.base import (
+    CONTRAST,
+    GREY,
+    MARGIN,
+    Figure,
+    Trace,
+    axis,
+    blank,
+    caption,
+    component_title,
+    figure,
+    packed,
+)
 from components.figures.colouring import Colouring
 from components.figures.loadings import over_the_pick
 from components.figures.markers import colour_bar, colour_scale, key_to, markers

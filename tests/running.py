@@ -1,0 +1,27 @@
+"""The installed command, as a real server on loopback."""
+
+import os
+import signal
+import subprocess
+import sys
+from contextlib import contextmanager
+from pathlib import Path
+from urllib.request import ProxyHandler, build_opener
+
+COMMAND = str(Path(sys.executable).with_name("spectral-pca"))
+
+
+@contextmanager
+def running(data_dir, *options, port=0, settings=None):
+    """Yields the address, without a slash at its end. The server ends as in a crash."""
+    outside = {name: value for name, value in os.environ.items() if not name.startswith("SPECTRAL_PCA_")}
+    command = [COMMAND, "serve", "--no-browser", "--port", str(port), "--data-dir", str(data_dir), *options]
+    with subprocess.Popen(
+        command, env=outside | (settings or {}), stdout=subprocess.PIPE, text=True, start_new_session=True
+    ) as server:
+        try:
+            address = server.stdout.readline().split()[-1].rstrip("/")
+            build_opener(ProxyHandler({})).open(f"{address}/healthz", timeout=60).close()
+            yield address
+        finally:
+            os.killpg(server.pid, signal.SIGKILL)
