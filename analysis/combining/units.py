@@ -77,7 +77,7 @@ def _with_x(part: Part, target: Quantity, remarks: Remarks) -> Spectra:
     source = part.spectra.x_quantity
     spectra = with_x_quantity(part.spectra, target)
     if source != target and x_converts(source, target):
-        remarks.note(part.subject, f"Converted the axis from {source.unit} to {target.unit}, like the others.")
+        remarks.note(part.source, f"Converted the axis from {source.unit} to {target.unit}, like the others.")
     elif source != target:
         remarks.note(part.subject, f"Took the axis for {target.label}, like the others.")
     return spectra
@@ -93,9 +93,9 @@ def _with_y(part: Part, target: Quantity, level: float, remarks: Remarks) -> Spe
         )
     spectra = with_y_quantity(part.spectra, target)
     if source != target and y_converts(source, target):
-        remarks.note(part.subject, f"Converted {source.label} to {target.label}, like the others.")
+        remarks.note(part.source, f"Converted {source.label} to {target.label}, like the others.")
         if target == ABSORBANCE and np.any(part.spectra.values <= 0):
-            remarks.note(part.subject, "A transmittance of 0 or less has no absorbance, so those points became gaps.")
+            remarks.note(part.source, "A transmittance of 0 or less has no absorbance, so those points became gaps.")
     return spectra
 
 

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 
 from analysis.errors import UserError
 from analysis.limits import MEGABYTE, Limits
+from analysis.readers import workbook
 from analysis.readers.contract import File
 
 _DEEPEST = 3
@@ -18,10 +19,10 @@ _LITTER = re.compile(
     r"|(\.DS_Store|\.directory|\.gitkeep|\.gitignore|Thumbs\.db|desktop\.ini|Icon\r|\._[^/]*|~\$[^/]*|\.~lock[^/]*)$)",
     re.IGNORECASE,
 )
-_WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin"}
 _DOCUMENT_PARTS = {
     "word/document.xml": "a Word document",
     "ppt/presentation.xml": "a PowerPoint presentation",
+    "META-INF/manifest.xml": "an OpenDocument text or presentation",
     "Index/Document.iwa": "a Numbers, Pages or Keynote document",
 }
 _DAMAGE = (zipfile.BadZipFile, zlib.error, struct.error, EOFError, OSError, ValueError, OverflowError)
@@ -66,9 +67,10 @@ class _Unpacking:
 
     def _members(self, file: File, depth: int) -> Iterator[File | Refusal]:
         archive = self._opened(file)
-        if _is_workbook(file, archive):
+        if workbook.recognises(file.content):
             yield file
             return
+        _refuse_documents(file, archive)
         if depth >= _DEEPEST:
             raise UserError(f"{file.name} is packed more than {_DEEPEST} archives deep. Unpack it first.")
         members = [info for info in archive.infolist() if not info.is_dir() and not _LITTER.search(_path(info))]
@@ -129,14 +131,8 @@ def _path(info: zipfile.ZipInfo) -> str:
     return "/".join(part for part in re.split(r"[/\\]", info.filename) if part not in ("", ".", ".."))
 
 
-def _is_workbook(file: File, archive: zipfile.ZipFile) -> bool:
-    """Office files are zip archives too. Those that are not workbooks are refused."""
-    names = {_path(info) for info in archive.infolist()}
-    for part, kind in _DOCUMENT_PARTS.items():
-        if part in names:
+def _refuse_documents(file: File, archive: zipfile.ZipFile) -> None:
+    """Office files are zip archives too."""
+    for info in archive.infolist():
+        if kind := _DOCUMENT_PARTS.get(info.filename):
             raise UserError(f"{file.name} is {kind}, not a file of spectra. Copy its table into a CSV or Excel file.")
-    if {"mimetype", "content.xml"} <= names:
-        if b"opendocument.text" in file.content[:200] or b"opendocument.presentation" in file.content[:200]:
-            raise UserError(f"{file.name} is a document, not a file of spectra. Copy its table into a CSV file.")
-        return True
-    return bool(names & _WORKBOOK_PARTS)

@@ -19,6 +19,8 @@ _KINDS = tuple(
         (rb"\x93NUMPY", "a NumPy array", "Save it as CSV."),
         (rb"PAR1[\0-\x1f]", "a Parquet file", "Save it as CSV."),
         (rb"SQLite format 3", "a database", _EXPORT),
+        (rb"(?i)(\xef\xbb\xbf)?\s{0,99}<(!doctype html|html)", "a web page", "Download the file itself, not its page."),
+        (rb"(\xef\xbb\xbf)?<\?xml", "an XML file", _EXPORT),
         (rb"\x7fELF|MZ\x90\0", "a program", _EXPORT),
     )
 )
@@ -30,3 +32,9 @@ def refuse_if_foreign(file: File) -> None:
     for signature, kind, advice in _KINDS:
         if signature.match(file.content):
             raise UserError(f"{file.name} is {kind}, not a file of spectra that can be read. {advice}")
+
+
+def unknown_format(file: File) -> UserError:
+    if "WordDocument".encode("utf_16_le") in file.content:
+        return UserError(f"{file.name} is a Word document, not a file of spectra. Copy its table into a CSV file.")
+    return UserError(f"{file.name} is in a format that can't be read, or is damaged. {_EXPORT}")

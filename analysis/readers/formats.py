@@ -3,9 +3,9 @@
 from typing import Protocol
 
 from analysis.limits import Limits
-from analysis.readers import jcamp, omnic, opus, perkinelmer, renishaw, spc, text
+from analysis.readers import jcamp, omnic, opus, perkinelmer, renishaw, spc, text, workbook
 from analysis.readers.contract import Corrections, File, Found
-from analysis.readers.foreign import refuse_if_foreign
+from analysis.readers.foreign import refuse_if_foreign, unknown_format
 
 
 class Format(Protocol):
@@ -14,12 +14,12 @@ class Format(Protocol):
     def read(self, file: File, limits: Limits, corrections: Corrections) -> Found: ...
 
 
-FORMATS: tuple[Format, ...] = (opus, omnic, perkinelmer, renishaw, jcamp, spc)
+FORMATS: tuple[Format, ...] = (opus, omnic, perkinelmer, renishaw, workbook, jcamp, spc, text)
 
 
 def read_file(file: File, limits: Limits, corrections: Corrections) -> Found:
+    refuse_if_foreign(file)
     for candidate in FORMATS:
         if candidate.recognises(file.content):
             return candidate.read(file, limits, corrections)
-    refuse_if_foreign(file)
-    return text.read(file, limits, corrections)
+    raise unknown_format(file)

@@ -18,6 +18,7 @@ from analysis.readers.contract import Corrections, File, Found
 from analysis.readers.jcamp.asdf import Line, TableError, lines_of, plain_numbers, without_checks
 from analysis.readers.jcamp.records import Table, tables_in
 from analysis.readers.scans import Scans, found_in
+from analysis.readers.text import ENCODINGS
 from analysis.wording import count
 
 _OPENS = re.compile(rb"(?:^|[\r\n])[\xef\xbb\xbf\xff\xfe \t]{0,80}##\s{0,9}(?:TITLE|JCAMP.?DX)\s{0,9}=", re.IGNORECASE)
@@ -33,7 +34,7 @@ def recognises(content: bytes) -> bool:
 
 
 def read(file: File, limits: Limits, corrections: Corrections) -> Found:
-    text = charset_normalizer.from_bytes(file.content, cp_isolation=["utf_8", "utf_16", "cp1252", "latin_1"]).best()
+    text = charset_normalizer.from_bytes(file.content, cp_isolation=ENCODINGS).best()
     curves: list[Scans] = []
     peaks: list[Scans] = []
     values = 0
