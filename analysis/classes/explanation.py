@@ -1,0 +1,137 @@
+"""Why a class accepts or rejects an unknown: in a sentence, and in what a picture of it needs."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+from scipy import special
+
+from analysis.arrays import Mask, Vector
+from analysis.classes.library import Library
+from analysis.classes.model import ClassModel
+from analysis.classes.verdicts import PooledVerdicts, Verdicts
+from analysis.pick import runs
+from analysis.quantities import Quantity
+from analysis.spectra import Spectra
+from analysis.wording import listed, number
+
+_CHANCE = 0.01  # that a member parts from its rebuild at any wavelength
+_BANDS_NAMED = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Explanation:
+    """The unknown after the class's steps, the class's rebuild of it and the class's mean, all (p,) at x.
+
+    A member stays within `tolerance` (p,) of its rebuild. `parts` (p,) marks where the unknown does not, and `bands`
+    are the ends of those stretches, the one that adds most to Q first.
+    """
+
+    sample: str
+    class_name: str
+    sentence: str
+    x: Vector
+    x_quantity: Quantity
+    y_quantity: Quantity
+    unknown: Vector
+    rebuild: Vector
+    mean: Vector
+    tolerance: Vector
+    parts: Mask
+    bands: tuple[tuple[float, float], ...]
+
+
+def explain(library: Library, unknowns: Spectra, verdicts: Verdicts, row: int, name: str | None = None) -> Explanation:
+    """One of the verdicts that `classify` gave. Without a name: by the nearest class that accepts, or the nearest."""
+    column = _most_telling(verdicts, row) if name is None else library.index(name)
+    model = library.classes[column]
+    treatment = model.pca.treatment
+    scores, residuals = model.pca.project(unknowns.take(np.array([row])))
+    rebuild, residual = model.pca.rebuild(scores)[0], residuals[0]
+    tolerance = -special.ndtri(_CHANCE / 2 / len(residual)) * model.noise
+    parts = np.abs(residual) > tolerance
+    stretches = sorted(_stretches(parts, treatment.fitted), key=lambda run: -np.sum(residual[run[0] : run[1]] ** 2))
+    bands = tuple((float(treatment.x[start]), float(treatment.x[stop - 1])) for start, stop in stretches)
+    return Explanation(
+        verdicts.samples[row],
+        model.name,
+        _sentence(model, verdicts, row, column, _where(bands, parts, treatment.x_quantity)),
+        treatment.x,
+        treatment.x_quantity,
+        treatment.y_quantity,
+        rebuild + residual * treatment.scale,
+        rebuild,
+        treatment.mean,
+        tolerance * treatment.scale,
+        parts,
+        bands,
+    )
+
+
+def explain_pooled(library: Library, verdicts: PooledVerdicts, row: int) -> str:
+    """One of the verdicts that `classify_pooled` gave."""
+    assert library.pooled is not None
+    column = verdicts.nearest[row]
+    sample, name, sigmas = verdicts.samples[row], verdicts.classes[column], verdicts.mahalanobis[row, column]
+    d2_limit, q_limit = library.pooled.limits(verdicts.level)
+    away = f"{_rounded(sigmas)} sigma away, where the limit is {_rounded(d2_limit**0.5)}"
+    if verdicts.accepted[row, column]:
+        return f"{sample} goes to {name}, the nearest cluster: it is {away} ({_p(verdicts.p_value[row, column])})."
+    if (times := verdicts.q[row, column] / q_limit) > 1:
+        return (
+            f"{sample} goes to no class: the pooled model can't rebuild it, and its Q is {_rounded(times)} times the"
+            f" limit. The nearest cluster is {name}, {away}."
+        )
+    return f"{sample} goes to no class: the nearest cluster, {name}, is {away}."
+
+
+def _most_telling(verdicts: Verdicts, row: int) -> int:
+    nearest, accepted = int(verdicts.nearest[row]), verdicts.accepted[row]
+    return nearest if accepted[nearest] or not accepted.any() else int(verdicts.ratio[row].argmin())
+
+
+def _stretches(parts: Mask, fitted: Mask) -> list[tuple[int, int]]:
+    """The runs of `parts` (p,), broken where the pick is, so that no band spans wavelengths that were not looked at."""
+    places = np.flatnonzero(fitted)
+    steps = np.diff(places, prepend=places[0])
+    # A pick of every nth point is not broken by that.
+    edges = [0, *np.flatnonzero(steps > max(1, np.median(steps))).tolist(), len(parts)]
+    return [(low + start, low + stop) for low, high in pairwise(edges) for start, stop in runs(parts[low:high])]
+
+
+def _sentence(model: ClassModel, verdicts: Verdicts, row: int, column: int, where: str) -> str:
+    sample, sigmas, q = verdicts.samples[row], verdicts.mahalanobis[row, column], verdicts.q[row, column]
+    weights, p = model.acceptance, _p(verdicts.p_value[row, column])
+    usual_d2, usual_q = model.d2[model.kept].mean(), max(model.q[model.kept].mean(), np.sum(model.noise**2))
+    away = f"{_rounded(sigmas)} sigma from the class's centre, where members lie about {_rounded(usual_d2**0.5)}"
+    residual = f"its Q is {_rounded(q / usual_q)} times a member's"
+    others = [name for name in verdicts.accepted_by(row) if name != model.name]
+    if verdicts.accepted[row, column]:
+        also = f", and by {listed(others)} too" if others else ""
+        return f"{sample} is accepted by {model.name} ({p}){also}: it lies {away}, and {residual}."
+    opening = f"{sample} is rejected by {model.name} ({p})"
+    if not others and len(verdicts.classes) > 1 and column == verdicts.nearest[row]:
+        opening = f"{sample} is accepted by no class, not even by the nearest, {model.name} ({p})"
+    if weights.q_weight * (q - usual_q) >= weights.d2_weight * (sigmas**2 - usual_d2):
+        return f"{opening}: {residual}, and it parts from the class's rebuild {where}."
+    return f"{opening}: it lies {away}, and {residual}."
+
+
+def _where(bands: tuple[tuple[float, float], ...], parts: Mask, quantity: Quantity) -> str:
+    if not bands:
+        return "a little all along the axis"
+    spans = [number(low) if low == high else f"{number(low)}–{number(high)}" for low, high in bands[:_BANDS_NAMED]]
+    at = f"at {listed(spans)} {quantity.unit}".rstrip()
+    if parts.mean() > 0.5:
+        return f"nearly everywhere, most {at}"
+    return at if len(bands) <= _BANDS_NAMED else f"most {at}"
+
+
+def _p(p_value: float) -> str:
+    return "p < 0.001" if p_value < 0.001 else f"p = {p_value:.2g}"
+
+
+def _rounded(value: float) -> str:
+    if value >= 1e6:
+        return "over a million"
+    return f"{value:.1f}" if value < 10 else f"{float(f'{value:.2g}'):,.0f}"

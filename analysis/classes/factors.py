@@ -1,0 +1,28 @@
+"""How many factors a class model takes."""
+
+from analysis.factor_space import structured_factors
+from analysis.pca import PcaModel
+from analysis.rank import suggest
+from analysis.wording import count
+
+
+def choose_factors(model: PcaModel, specimens: int, most: int) -> tuple[int, str]:
+    """The number, and the reason as a sentence.
+
+    Limits are cross-validated, so a factor too many costs little. One too few leaves the class's own drift in Q,
+    where it hides what is foreign. So the suggestion is only the least.
+    """
+    allowed = max(1, min(most, specimens // 3, model.components, len(model.x) - 1))
+    suggested = suggest(model).components
+    structured = structured_factors(model.eigenvalues, len(model.scores), len(model.x), allowed + 1)
+    wanted = max(suggested, structured)
+    if wanted > allowed:
+        bound = "a model takes at most" if allowed == most else f"{count(specimens, 'specimen')} support only"
+        if allowed not in (most, max(1, specimens // 3)):
+            bound = f"{count(len(model.x), 'wavelength')} leave room for only"
+        return allowed, f"The spectra hold more factors, but {bound} {allowed}."
+    if wanted == 0:
+        return 1, "No factor stands above the noise, and a model needs one."
+    if structured > suggested:
+        return wanted, f"{count(wanted, 'factor')} can be told from white noise; the scree plot suggests {suggested}."
+    return wanted, f"The scree plot suggests {count(wanted, 'factor')}."

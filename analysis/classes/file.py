@@ -1,0 +1,238 @@
+"""A library as a file. docs/library-file.md is the format, and every later release has to read it.
+
+Each entry is written by name, so that no renaming in the code can change the file.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from analysis.arrays import Vector
+from analysis.classes.acceptance import Acceptance, Yardstick
+from analysis.classes.archive import damaged, pack, unpack
+from analysis.classes.entries import Entries, Malformed, require
+from analysis.classes.library import Library, check_size
+from analysis.classes.model import ClassModel
+from analysis.classes.optimisation import Round
+from analysis.classes.pool import member_classes, member_names
+from analysis.classes.pooled import Clusters, PooledModel
+from analysis.classes.training import Overrule, TrainingSet, method_of
+from analysis.classes.validation import PooledValidation, Validation
+from analysis.errors import UserError
+from analysis.limits import Limits
+from analysis.pca import PcaModel
+from analysis.quantities import Quantity
+from analysis.spectra import Spectra
+from analysis.treatment_json import treatment_from_json, treatment_to_json
+
+_DEFAULT_LIMITS = Limits()
+_MOST_FOLDS = 100
+
+
+def library_to_bytes(library: Library) -> bytes:
+    validation, pooled, held_out = library.validation, library.pooled, library.pooled_validation
+    return pack(
+        {
+            "name": library.name,
+            "classes": [_class_entries(model) for model in library.classes],
+            "validation": validation and _validation_entries(validation),
+            "pooled": pooled and held_out and _pooled_entries(pooled, held_out),
+            "notes": library.notes,
+        }
+    )
+
+
+def library_from_bytes(content: bytes, name: str, limits: Limits = _DEFAULT_LIMITS) -> Library:
+    """`name` is the file's, by which a damaged, newer or oversized one is refused."""
+    try:
+        document = Entries(unpack(content, name, limits))
+        stored = document.each("classes")
+        shapes = [each.floats("values", None, None, gaps=True).shape for each in stored]
+        check_size(f"The library {name} has", shapes, limits)
+        models = tuple(_class(each, limits) for each in stored)
+        classes = [model.training for model in models]
+        require(len({each.name for each in classes}) == len(classes), "classes")
+        validation = _validation(document.part("validation"), classes) if models else None
+        has_pooled = models and document.has("pooled")
+        pooled, held_out = _pooled(document.part("pooled"), classes, limits) if has_pooled else (None, None)
+        return Library(document.text("name"), models, validation, pooled, held_out, document.texts("notes"))
+    except Malformed as error:
+        raise damaged(name, f"Its entry “{error}” is missing or makes no sense.") from error
+
+
+def _class_entries(model: ClassModel) -> dict[str, Any]:
+    training, acceptance = model.training, model.acceptance
+    spectra, overrule = training.spectra, training.overrule
+    return {
+        "name": training.name,
+        "samples": spectra.names,
+        "values": spectra.values,
+        "x_quantity": [spectra.x_quantity.name, spectra.x_quantity.unit],
+        "y_quantity": [spectra.y_quantity.name, spectra.y_quantity.unit],
+        "specimens": training.specimens,
+        "overrule": {
+            "factors": overrule.factors,
+            "keep": overrule.keep,
+            "set_aside": overrule.set_aside,
+            "trim": overrule.trim,
+        },
+        "rounds": [
+            {
+                "spectra": each.spectra,
+                "factors": each.factors,
+                "reason": each.reason,
+                "set_aside": each.set_aside,
+                "ratios": np.array(each.ratios, dtype=float),
+                "spared": each.spared,
+            }
+            for each in model.rounds
+        ],
+        "pca": _pca_entries(model.pca),
+        "weights": np.array([acceptance.d2_weight, acceptance.q_weight]),
+        "yardstick": np.array(_yardstick_numbers(acceptance.yardstick)),
+        "d2": model.d2,
+        "q": model.q,
+        "noise": model.noise,
+    }
+
+
+def _class(entries: Entries, limits: Limits) -> ClassModel:
+    names = entries.texts("samples")
+    n, pca = len(names), _pca(entries.part("pca"), names, limits)
+    require(len(set(names)) == n, "samples")
+    x_quantity, y_quantity = (Quantity(*entries.texts(key, 2)) for key in ("x_quantity", "y_quantity"))
+    values = entries.floats("values", n, len(pca.treatment.axis), gaps=True)
+    chosen = entries.part("overrule")
+    overrule = Overrule(
+        chosen.whole("factors") if chosen.has("factors") else None,
+        chosen.texts("keep"),
+        chosen.texts("set_aside"),
+        chosen.truth("trim"),
+    )
+    require({*overrule.keep, *overrule.set_aside} <= set(names), "overrule")
+    training = TrainingSet(
+        entries.text("name"),
+        Spectra(pca.treatment.axis, values, names, {}, x_quantity, y_quantity),
+        entries.indices("specimens", n, below=n),
+        method_of(pca.treatment.recipe),
+        overrule,
+    )
+    d2_weight, q_weight = entries.positives("weights", 2).tolist()
+    acceptance = Acceptance(d2_weight, q_weight, _yardstick(entries.floats("yardstick", 3)))
+    d2, q = (entries.squares(key, n) for key in ("d2", "q"))
+    require(not np.isnan(d2[pca.rows] + q[pca.rows]).any(), "q")
+    rounds = tuple(map(_round, entries.each("rounds")))
+    return ClassModel(training, pca, acceptance, rounds, d2, q, entries.positives("noise", len(pca.x)))
+
+
+def _round(entries: Entries) -> Round:
+    aside = entries.texts("set_aside")
+    ratios = tuple(entries.floats("ratios", len(aside)).tolist())
+    return Round(
+        entries.whole("spectra"),
+        entries.whole("factors"),
+        entries.text("reason"),
+        aside,
+        ratios,
+        entries.texts("spared"),
+    )
+
+
+def _pca_entries(pca: PcaModel) -> dict[str, Any]:
+    return {
+        "treatment": _lists_as_arrays(treatment_to_json(pca.treatment)),
+        "rows": pca.rows,
+        "eigenvalues": pca.eigenvalues,
+        "scores": pca.scores,
+        "loadings": pca.loadings,
+    }
+
+
+def _pca(entries: Entries, names: tuple[str, ...], limits: Limits) -> PcaModel:
+    try:
+        treatment = treatment_from_json(_arrays_as_lists(entries.part("treatment").entries, limits.points))
+    except (UserError, RecursionError) as error:
+        raise Malformed("treatment") from error
+    rows = entries.indices("rows", None, below=len(names))
+    loadings, eigenvalues = entries.floats("loadings", None, len(treatment.x)), entries.floats("eigenvalues", None)
+    k = len(loadings)
+    require(0 < k <= min(len(eigenvalues), len(rows)) and np.all(eigenvalues[:k] > 0), "eigenvalues")
+    samples = tuple(names[row] for row in rows.tolist())
+    return PcaModel(treatment, rows, samples, eigenvalues, entries.floats("scores", len(rows), k), loadings)
+
+
+def _validation_entries(validation: Validation) -> dict[str, Any]:
+    return {
+        "folds": validation.folds,
+        "distance": validation.distance,
+        "nearest": validation.nearest,
+        "yardsticks": np.array([[_yardstick_numbers(each) for each in fold] for fold in validation.yardsticks]),
+    }
+
+
+def _validation(entries: Entries, classes: list[TrainingSet]) -> Validation:
+    n, c = sum(len(each.spectra) for each in classes), len(classes)
+    yardsticks = entries.floats("yardsticks", None, c, 3)
+    require(len(yardsticks) <= _MOST_FOLDS, "yardsticks")
+    return Validation(
+        entries.indices("folds", n, below=len(yardsticks)),
+        entries.squares("distance", n, c),
+        entries.indices("nearest", n, below=c, least=-1),
+        tuple(tuple(map(_yardstick, fold)) for fold in yardsticks),
+    )
+
+
+def _pooled_entries(pooled: PooledModel, held_out: PooledValidation) -> dict[str, Any]:
+    return {
+        "pca": _pca_entries(pooled.pca),
+        "centres": pooled.clusters.centres,
+        "covariances": pooled.clusters.covariances,
+        "d2_yardstick": np.array(_yardstick_numbers(pooled.d2_yardstick)),
+        "q_yardstick": np.array(_yardstick_numbers(pooled.q_yardstick)),
+        "reason": pooled.reason,
+        "nearest": held_out.nearest,
+        "p_value": held_out.p_value,
+    }
+
+
+def _pooled(entries: Entries, classes: list[TrainingSet], limits: Limits) -> tuple[PooledModel, PooledValidation]:
+    truth, pca = member_classes(classes), _pca(entries.part("pca"), member_names(classes), limits)
+    n, c, k = len(truth), len(classes), pca.components
+    clusters = Clusters(entries.floats("centres", c, k), entries.floats("covariances", c, k, k))
+    try:
+        np.linalg.cholesky(clusters.covariances)
+    except np.linalg.LinAlgError as error:
+        raise Malformed("covariances") from error
+    d2_yardstick, q_yardstick = (_yardstick(entries.floats(key, 3)) for key in ("d2_yardstick", "q_yardstick"))
+    return (
+        PooledModel(pca, truth[pca.rows], clusters, d2_yardstick, q_yardstick, entries.text("reason")),
+        PooledValidation(entries.indices("nearest", n, below=c, least=-1), entries.squares("p_value", n)),
+    )
+
+
+def _yardstick_numbers(yardstick: Yardstick) -> list[float]:
+    return [yardstick.mean, yardstick.spread, yardstick.freedom]
+
+
+def _yardstick(numbers: Vector) -> Yardstick:
+    mean, spread, freedom = numbers.tolist()
+    require(0 <= mean < 1e150 and 0 < spread < 1e150 and freedom >= 1, "yardstick")
+    return Yardstick(mean, spread, freedom)
+
+
+def _lists_as_arrays(value: Any) -> Any:
+    """A treatment has a number or three for every wavelength, which would swell the document."""
+    if isinstance(value, dict):
+        return {key: _lists_as_arrays(each) for key, each in value.items()}
+    if isinstance(value, list) and value:
+        return np.array(value) if type(value[0]) is float else [_lists_as_arrays(each) for each in value]
+    return value
+
+
+def _arrays_as_lists(value: Any, points: int) -> Any:
+    if isinstance(value, dict):
+        return {key: _arrays_as_lists(each, points) for key, each in value.items()}
+    if isinstance(value, np.ndarray):
+        require(value.ndim == 1 and len(value) <= points, "treatment")
+        return value.tolist()
+    return [_arrays_as_lists(each, points) for each in value] if isinstance(value, list) else value

@@ -1,0 +1,162 @@
+"""A named set of class models, with the figures that say how far to trust it."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from itertools import count as count_from
+from typing import TypeAlias
+
+import numpy as np
+
+from analysis.classes.comparison import comparable
+from analysis.classes.model import ClassModel, train_class
+from analysis.classes.pool import pool
+from analysis.classes.pooled import PooledModel, fit_pooled
+from analysis.classes.recent import recent
+from analysis.classes.training import MOST_CLASSES, Overrule, TrainingSet, method_of
+from analysis.classes.validation import FOLDS, PooledValidation, Validation, validate, validate_pooled
+from analysis.errors import UserError
+from analysis.interpolation import onto
+from analysis.limits import Limits
+from analysis.recipe import Recipe
+from analysis.wording import listed
+
+Progress: TypeAlias = Callable[[int, int, str], None]
+"""Is told how many steps are done, how many there are, and what comes next. It may raise, to cancel."""
+
+_DEFAULT_LIMITS = Limits()
+_DONE = "Done"
+
+
+def _unwatched(done: int, total: int, what: str) -> None:
+    """For a caller who shows no progress."""
+
+
+@dataclass(frozen=True, eq=False)
+class Library:
+    """Every change gives a new library, with the same models for all other classes.
+
+    Each class keeps its training spectra. So the validation and the pooled model follow every change, and any class
+    can be trained again, without the data sets that they came from. An empty library has no validation. There is no
+    pooled model of fewer than two classes, nor where `notes` says why not.
+    """
+
+    name: str
+    classes: tuple[ClassModel, ...] = ()
+    validation: Validation | None = None
+    pooled: PooledModel | None = None
+    pooled_validation: PooledValidation | None = None
+    notes: tuple[str, ...] = ()
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(model.name for model in self.classes)
+
+    def index(self, name: str) -> int:
+        if name not in self.names:
+            held = f"Its classes are {listed(self.names, 12)}." if self.classes else "It is empty."
+            raise UserError(f"The library “{self.name}” has no class “{name}”. {held}")
+        return self.names.index(name)
+
+    def model(self, name: str) -> ClassModel:
+        return self.classes[self.index(name)]
+
+    def trained(
+        self, classes: Sequence[TrainingSet], progress: Progress = _unwatched, limits: Limits = _DEFAULT_LIMITS
+    ) -> "Library":
+        """With those classes added. One that bears the name of a class in the library takes its place."""
+        planned = {model.name: model.training for model in self.classes} | {each.name: each for each in classes}
+        _check(self.name, classes, list(planned.values()), limits)
+        step = _counting(progress, len(classes), len(planned))
+        models = {model.name: model for model in self.classes}
+        for each in classes:
+            step(f"Training {each.name}")
+            models[each.name] = train_class(each)
+        return _validated(self.name, tuple(models.values()), step)
+
+    def retrained(
+        self, name: str, overrule: Overrule, recipe: Recipe | None = None, progress: Progress = _unwatched
+    ) -> "Library":
+        """With one class trained again from the spectra that it keeps, under another recipe if one is given."""
+        training = replace(self.model(name).training, overrule=overrule)
+        if recipe is not None:
+            training = replace(training, recipe=method_of(recipe))
+        step, models = _counting(progress, 1, len(self.classes)), list(self.classes)
+        step(f"Training {name}")
+        models[self.index(name)] = train_class(training)
+        return _validated(self.name, tuple(models), step)
+
+    def without(self, name: str, progress: Progress = _unwatched) -> "Library":
+        gone = self.model(name)
+        models = tuple(model for model in self.classes if model is not gone)
+        return _validated(self.name, models, _counting(progress, 0, len(models)))
+
+
+def check_size(source: str, shapes: Sequence[tuple[int, int]], limits: Limits) -> None:
+    """A library may hold as many spectra and values as a data set. `shapes` are the (n, p) of its classes."""
+    for found, limit, what in (
+        (len(shapes), MOST_CLASSES, "classes"),
+        (sum(n for n, _ in shapes), limits.spectra, "spectra"),
+        (max((p for _, p in shapes), default=0), limits.points, "points in a spectrum"),
+        (sum(n * p for n, p in shapes), limits.values, "values"),
+    ):
+        if found > limit:
+            raise UserError(f"{source} {found:,} {what}, and the limit is {limit:,}.")
+
+
+def _check(name: str, new: Sequence[TrainingSet], planned: list[TrainingSet], limits: Limits) -> None:
+    """All that can be refused before the work begins."""
+    if twice := [f"“{each}”" for each, times in Counter(each.name for each in new).items() if times > 1]:
+        raise UserError(f"Two classes are named {listed(twice)}. Give each a name of its own.")
+    shapes = [(len(each.spectra), len(each.spectra.x)) for each in planned]
+    check_size(f"The library “{name}” would have", shapes, limits)
+    for each in new:
+        each.check()
+    kinds = {(each.spectra.x_quantity, each.spectra.y_quantity): each for each in planned}
+    for each in new:
+        for quantities, other in kinds.items():
+            try:
+                onto(each.spectra.take(np.arange(1)), other.spectra.x, *quantities)
+            except UserError as error:
+                raise each.refusal(
+                    f"No unknown could be tested against both it and “{other.name}”. {error} Start another library."
+                ) from error
+
+
+def _counting(progress: Progress, new: int, classes: int) -> Callable[[str], None]:
+    total, done = new + FOLDS * classes + (FOLDS + 1 if classes > 1 else 0), count_from()
+
+    def step(what: str) -> None:
+        progress(total if what == _DONE else next(done), total, what)
+
+    return step
+
+
+def _validated(name: str, models: tuple[ClassModel, ...], step: Callable[[str], None]) -> Library:
+    library = Library(name, models)
+    if models:
+        classes = [model.training for model in models]
+        validation, kept = validate(classes, step)
+        library = replace(library, validation=validation, notes=_notes(models))
+    if len(models) > 1:
+        try:
+            step("Training the pooled model")
+            together = pool(classes)
+            remember = recent(together.recipe)
+            pooled = fit_pooled(together, np.concatenate([model.kept for model in models]), remember)
+            held_out = validate_pooled(together, validation.folds, kept, remember, step)
+            library = replace(library, pooled=pooled, pooled_validation=held_out, notes=library.notes + together.notes)
+        except UserError as error:
+            library = replace(library, notes=(*library.notes, f"These classes have no pooled model. {error}"))
+    step(_DONE)
+    return library
+
+
+def _notes(models: tuple[ClassModel, ...]) -> tuple[str, ...]:
+    notes = [f"{model.name}: {note}" for model in models for note in model.pca.treatment.notes]
+    if len(comparable(models)) > 1:
+        notes.append(
+            "The classes differ in their steps or wavelengths, so not all Q are in the same units. Between such"
+            " classes, the nearest is the one whose distance is least beside its limit."
+        )
+    return tuple(notes)

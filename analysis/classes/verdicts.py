@@ -1,0 +1,141 @@
+"""What a library makes of unknown spectra, by one model a class and by the pooled model."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import compress
+
+import numpy as np
+
+from analysis.arrays import Indices, Mask, Matrix
+from analysis.classes.comparison import alike, compare
+from analysis.classes.library import Library
+from analysis.classes.model import ClassModel
+from analysis.distances import LEVEL, check_level
+from analysis.errors import UserError
+from analysis.spectra import Spectra
+from analysis.wording import count, listed
+
+
+@dataclass(frozen=True, eq=False)
+class Verdicts:
+    """m unknowns against C classes.
+
+    `mahalanobis` (m, C) is in sigmas, `q` (m, C) in each model's own units, and `ratio` (m, C) is the distance in
+    multiples of the limit. `accepted` is (m, C), and `nearest` (m,) numbers a class.
+    """
+
+    samples: tuple[str, ...]
+    classes: tuple[str, ...]
+    level: float
+    mahalanobis: Matrix
+    q: Matrix
+    p_value: Matrix
+    ratio: Matrix
+    accepted: Mask
+    nearest: Indices
+    notes: tuple[str, ...]
+
+    def accepted_by(self, row: int) -> tuple[str, ...]:
+        return tuple(compress(self.classes, self.accepted[row]))
+
+    def outcome(self, row: int) -> str:
+        """How many classes accept it: 'none', 'one' or 'several'."""
+        return ("none", "one", "several")[min(int(self.accepted[row].sum()), 2)]
+
+    @property
+    def summary(self) -> str:
+        none, one, several = np.bincount(np.minimum(self.accepted.sum(axis=1), 2), minlength=3)
+        unknowns = count(len(self.samples), "unknown")
+        return f"Of {unknowns}: {one:,} accepted by one class, {several:,} by several and {none:,} by none."
+
+    def table(self) -> tuple[list[str], Iterator[list[str | float]]]:
+        """A header, and a row for each unknown."""
+        measures = "Mahalanobis distance", "Q", "p-value"
+        header = ["Sample", "Accepted by", "Accepting classes", "Nearest class"]
+        header += [f"{measure} ({name})" for name in self.classes for measure in measures]
+        numbers = np.stack([self.mahalanobis, self.q, self.p_value], axis=2).reshape(len(self.samples), -1)
+        nearest = [self.classes[column] for column in self.nearest]
+        return header, (
+            [name, self.outcome(row), "; ".join(self.accepted_by(row)), nearest[row], *numbers[row].tolist()]
+            for row, name in enumerate(self.samples)
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class PooledVerdicts(Verdicts):
+    """Only the nearest cluster can accept, and Q is the same for all. `scores` (m, k) place the unknowns among them."""
+
+    scores: Matrix
+
+
+def classify(library: Library, unknowns: Spectra, level: float = LEVEL) -> Verdicts:
+    """Tests each unknown in each class's own space. Refuses, by class and spectrum, what a class can't test."""
+    check_level(level)
+    models = library.classes
+    if not models:
+        raise UserError(f"The library “{library.name}” is empty. Train a class first.")
+    notes = _admit(models, unknowns)
+    found = compare(models, unknowns)
+    for model in compress(models, ~found.whole):
+        _apply(model, unknowns)
+    yardsticks = [model.acceptance.yardstick for model in models]
+    p_value = np.column_stack([each.p_value(column) for each, column in zip(yardsticks, found.distance.T, strict=True)])
+    ratio = found.distance / [each.limit(level) for each in yardsticks]
+    _check_finite(unknowns, ratio)
+    numbers = np.sqrt(found.d2), found.q, p_value, ratio
+    return Verdicts(unknowns.names, library.names, level, *numbers, ratio <= 1, found.nearest, notes)
+
+
+def classify_pooled(library: Library, unknowns: Spectra, level: float = LEVEL) -> PooledVerdicts:
+    """Gives each unknown to the nearest cluster by Mahalanobis distance, or to none."""
+    check_level(level)
+    if (model := library.pooled) is None:
+        why = library.notes[-1] if len(library.classes) > 1 else "It needs two classes or more."
+        raise UserError(f"The library “{library.name}” has no pooled model. {why}")
+    try:
+        scores, residuals = model.pca.project(unknowns)
+    except UserError as error:
+        raise UserError(f"The pooled model of “{library.name}” can't test these spectra. {error}") from error
+    d2, q, p_value = model.judge(scores, residuals)
+    d2_limit, q_limit = model.limits(level)
+    ratio, nearest = np.maximum(d2 / d2_limit, q[:, None] / q_limit), d2.argmin(axis=1)
+    _check_finite(unknowns, ratio)
+    accepted = (ratio <= 1) & (nearest[:, None] == np.arange(len(library.classes)))
+    numbers = np.sqrt(d2), np.broadcast_to(q[:, None], d2.shape), p_value, ratio
+    notes = tuple(model.pca.treatment.notes_on(unknowns))
+    return PooledVerdicts(unknowns.names, library.names, level, *numbers, accepted, nearest, notes, scores)
+
+
+def _admit(models: Sequence[ClassModel], unknowns: Spectra) -> tuple[str, ...]:
+    """Refuses unknowns that lack what a class needs, and gives the notes on how they are brought to the classes."""
+    notes: dict[str, None] = {}
+    noted = set()
+    for group in alike([model.pca.treatment for model in models]):
+        treatment = models[group[0]].pca.treatment
+        try:
+            treatment.intake.admitted(unknowns)
+        except UserError as error:
+            raise _refusal([models[index] for index in group], error) from error
+        kind = treatment.recipe.active_steps, treatment.axis.tobytes(), treatment.intake.y_quantity
+        if kind not in noted:
+            noted.add(kind)
+            notes |= dict.fromkeys(treatment.notes_on(unknowns))
+    return tuple(notes)
+
+
+def _apply(model: ClassModel, unknowns: Spectra) -> None:
+    """Lets the treatment itself name the step and the spectrum that left a gap."""
+    try:
+        model.pca.treatment.apply(unknowns)
+    except UserError as error:
+        raise _refusal([model], error) from error
+
+
+def _refusal(models: list[ClassModel], error: UserError) -> UserError:
+    names = listed(f"“{model.name}”" for model in models)
+    return UserError(f"The {'class' if len(models) == 1 else 'classes'} {names} can't test these spectra. {error}")
+
+
+def _check_finite(unknowns: Spectra, ratio: Matrix) -> None:
+    if huge := [unknowns.names[row] for row in np.flatnonzero(~np.isfinite(ratio.sum(axis=1)))]:
+        raise UserError(f"The values of {listed(huge)} are too large to compare with the library. Check their unit.")
