@@ -6,7 +6,7 @@ from typing import Any
 from dash import dcc, html
 from dash.development.base_component import Component
 
-from components.controls import Does, button, icon_button, labelled
+from components.controls import Does, button, icon_button, labelled, link_to_page
 from components.figures.base import Figure, blank
 
 TOOLS = {
@@ -26,10 +26,14 @@ def panel(
     title: str,
     *,
     tools: Sequence[str] = ("lasso", "zoom"),
+    lesson: str = "",
     beside: Component | None = None,
     figure: Figure | None = None,
 ) -> Component:
-    """Parts may fill `{name}-graph`, `{name}-options` and `{name}-panel`. The first tool is the one in hand."""
+    """Parts may fill `{name}-graph`, `{name}-options` and `{name}-panel`.
+
+    The first tool is the one in hand, and `lesson` is the slug of the lesson that explains the plot.
+    """
     buttons = [
         icon_button("reset", "Undo the zoom", _works("reset")),
         *(
@@ -47,6 +51,10 @@ def panel(
         ),
         icon_button("expand", "Fill the window", _works("expand") | {"aria-pressed": "false"}),
     ]
+    if lesson:
+        why = f"{title}: the lesson that explains it"
+        looks = "button quiet bare icon icon-help"
+        buttons.append(link_to_page(None, f"/learn/{lesson}", className=looks, title=why, **labelled(why)))
     header = [html.H2(title), html.Div(id=f"{name}-options", className="options"), html.Div(buttons, className="tools")]
     hint = f"{title} plot" + (". Arrow keys select samples." if "lasso" in tools else "")
     plot = html.Div(graph(f"{name}-graph", figure), className="plot", tabIndex=0, role="group", **labelled(hint))

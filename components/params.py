@@ -29,6 +29,7 @@ def _component_numbers(components: tuple[int, ...]) -> str:
 
 DATA = text("data")
 UNKNOWNS = text("unknowns")
+REFERENCES = text("references")
 STORED_LINK = text("link")
 
 STEPS = Param("steps", _steps, lambda steps: "~".join(map(str, steps)))

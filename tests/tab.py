@@ -21,7 +21,7 @@ class Tab:
     def edit(self, **changes):
         return self._ask(changes={name.replace("_", "-"): text for name, text in changes.items()})
 
-    def act(self, action, **fields):
+    def act(self, action, /, **fields):
         return self._ask(action=action, fields=fields)
 
     def act_on_file(self, action, name, content, **fields):
@@ -36,7 +36,7 @@ class Tab:
         id_ = self.upload(*paths)
         return self.act("open", id=id_) if self.link else self.go(f"/?data={id_}")
 
-    def download(self, name, **fields):
+    def download(self, name, /, **fields):
         response = self.client.post("/download", json={"shown": self.link, "name": name, "fields": fields})
         if response.status_code != 200:
             _answer(response)

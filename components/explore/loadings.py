@@ -11,7 +11,7 @@ from components.scene import Scene
 
 
 def layout() -> Component:
-    return panel("loadings", "Loadings", tools=("zoom",))
+    return panel("loadings", "Loadings", tools=("zoom",), lesson="sums-of-squares")
 
 
 @part("loadings-graph", follows=[*params.MODEL, params.AXES])

@@ -18,7 +18,13 @@ SCREE = choice("scree", ("linear", "log", "table"))
 
 
 def layout() -> Component:
-    return panel("scree", "Scree", tools=(), beside=html.Div(id="variance-table", className="in-place", tabIndex=0))
+    return panel(
+        "scree",
+        "Scree",
+        tools=(),
+        lesson="eigenvalues",
+        beside=html.Div(id="variance-table", className="in-place", tabIndex=0),
+    )
 
 
 @part("scree-graph", follows=[*params.MODEL, SCREE])

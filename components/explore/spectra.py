@@ -14,7 +14,7 @@ _LINES = (params.DATA, params.UNKNOWNS, params.STEPS, params.EXCLUDED, params.HE
 
 
 def layout() -> Component:
-    return panel("spectra", "Spectra", tools=("pick", "lasso", "zoom"))
+    return panel("spectra", "Spectra", tools=("pick", "lasso", "zoom"), lesson="covariance")
 
 
 @part("spectra-graph", follows=[*_LINES, params.WAVELENGTHS])

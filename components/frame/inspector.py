@@ -27,7 +27,11 @@ _FOLLOWED = (*params.MODEL, params.SELECTED, params.COLOUR)
 
 
 def inspector() -> Component:
-    children = [html.Div(id="inspector-head"), panel("inspector", "Spectrum", tools=()), html.Div(id="inspector-foot")]
+    children = [
+        html.Div(id="inspector-head"),
+        panel("inspector", "Spectrum", tools=(), lesson="mahalanobis"),
+        html.Div(id="inspector-foot"),
+    ]
     return html.Section(children, id="inspector", className="card inspector", tabIndex=0, **labelled("Inspector"))
 
 
