@@ -1,7 +1,6 @@
 """The exact eigenvectors of a matrix's sums of squares, by the quickest route that keeps their digits."""
 
 import numpy as np
-from scipy import linalg
 from scipy.linalg import blas, lapack
 
 from analysis.arrays import Matrix, Vector
@@ -33,8 +32,11 @@ def _by_gram_matrix(values: Matrix, wanted: int, floor: float) -> tuple[Vector, 
     squares = np.maximum(lapack.dsterf(diagonal, beside)[0][::-1], 0)
     if squares[wanted - 1] <= max(_FAINTEST * squares[0], floor**2):
         return None
-    last = len(diagonal) - 1
-    vectors = linalg.eigh_tridiagonal(diagonal, beside, select="i", select_range=(last - wanted + 1, last))[1]
+    # Inverse iteration from the eigenvalues at hand, on the matrix as one block, scaled so that nothing overflows.
+    size, one_block = squares[0], (np.ones(len(gram), dtype=np.int32), np.full(len(gram), len(gram), dtype=np.int32))
+    vectors, failures = lapack.dstein(diagonal / size, beside / size, squares[:wanted][::-1] / size, *one_block)
+    if failures:
+        return None
     vectors[1:] = lapack.dormqr("L", "N", reflectors[1:, :-1], tau, vectors[1:], lwork=workspace + 64 * wanted)[0]
     rows = vectors.T[::-1]
     if n < p:

@@ -79,7 +79,15 @@ class Pick:
         outside = ~Pick(self.ranges, self.points).mask(x)
         if not outside.any():
             raise UserError("The whole axis is picked, so inverting would leave nothing. Pick a range first.")
-        ends = [(float(number(x[start])), float(number(x[stop - 1]))) for start, stop in runs(outside)]
+        return self._of(outside, x)
+
+    def without(self, band: Mask, x: Vector) -> "Pick":
+        """This pick less the points of the axis that `band` marks, which must not be all of it."""
+        return self._of(Pick(self.ranges, self.points).mask(x) & ~band, x)
+
+    def _of(self, mask: Mask, x: Vector) -> "Pick":
+        digits = 7 if np.diff(x).min(initial=np.inf) > 4 * _ROUNDING * np.abs(x).max() else 12
+        ends = [(float(f"{x[start]:.{digits}g}"), float(f"{x[stop - 1]:.{digits}g}")) for start, stop in runs(mask)]
         return Pick(
             ranges=tuple((low, high) for low, high in ends if low < high),
             points=tuple(low for low, high in ends if low == high),
@@ -97,8 +105,9 @@ class Pick:
 
     def _slices(self, x: Vector) -> list[tuple[int, int]]:
         low, high = np.reshape(self.ranges, (-1, 2)).T
-        starts = np.searchsorted(x, low - np.abs(low) * _ROUNDING)
-        stops = np.searchsorted(x, high + np.abs(high) * _ROUNDING, side="right")
+        most = np.diff(x).min(initial=np.inf) / 4  # seven digits can be coarser than an axis of exact masses
+        starts = np.searchsorted(x, low - np.minimum(np.abs(low) * _ROUNDING, most))
+        stops = np.searchsorted(x, high + np.minimum(np.abs(high) * _ROUNDING, most), side="right")
         return list(zip(starts.tolist(), stops.tolist(), strict=True))
 
 

@@ -56,10 +56,15 @@ class Baseline(Step):
         return within_reach(wanted, x, present, len(x))
 
     def apply(self, spectra: Spectra, picked: Mask, learned: Vector | None) -> Spectra:
-        curve = {"als": self._asymmetric, "rubberband": _rubber_band, "polynomial": self._polynomial}[self.method]
-        values = spectra.values - on_each_stretch(spectra, curve, self._shortest)
+        values = on_each_stretch(spectra, self._subtract, self._shortest)
         quantity = Quantity(f"{spectra.y_quantity.name}, less baseline", spectra.y_quantity.unit)
         return replace(spectra, values=values, y_quantity=quantity)
+
+    def _subtract(self, x: Vector, values: Matrix) -> Matrix:
+        curve = {"als": self._asymmetric, "rubberband": _rubber_band, "polynomial": self._polynomial}[self.method]
+        values = values - values[:, :1]  # so that a flat spectrum gives zeros, not rounding errors
+        values -= curve(x, values)
+        return values
 
     def _asymmetric(self, x: Vector, values: Matrix) -> Matrix:
         """Eilers and Boelens: z minimises Σw(y − z)² + λΣ(Δ²z)², with w = p above the curve and 1 − p below."""

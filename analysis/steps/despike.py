@@ -18,7 +18,7 @@ from analysis.steps.stretches import batches, on_each_stretch, within_reach
 from analysis.wording import count, listed
 
 _NEARBY = 20  # points on either side that give the noise: it is greater on a band or on fluorescence
-_DEVIATION = 1.4826 / np.sqrt(6)  # of white noise, from the median size of its second differences
+NOISE_PER_BEND = 1.4826 / np.sqrt(6)  # white noise's standard deviation over its median second difference
 
 
 @dataclass(frozen=True)
@@ -88,6 +88,6 @@ class Despike(Step):
         tall = np.arange(len(rows))
         for side in (np.arange(-_NEARBY, 0), width + np.arange(_NEARBY)):
             roughness = np.abs(np.diff(y[rows[tall, None], first[tall, None] + side], 2))
-            noise = _DEVIATION * np.sort(roughness, axis=1)[:, _NEARBY // 2 - 1]
+            noise = NOISE_PER_BEND * np.sort(roughness, axis=1)[:, _NEARBY // 2 - 1]
             tall = tall[height[tall] > self.threshold * noise]
         return tall

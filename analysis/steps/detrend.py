@@ -38,5 +38,6 @@ class Detrend(Normalisation):
     def normalise(self, x: Vector, values: Matrix, picked: Mask, learned: Vector | None) -> Matrix:
         low, high = x[picked][[0, -1]]
         terms = np.polynomial.legendre.legvander((2 * x - low - high) / (high - low), self.order)
+        values = values - values[:, [picked.argmax()]]  # so that a flat spectrum gives zeros, not rounding errors
         coefficients = at(values, picked) @ np.linalg.pinv(terms[picked]).T
         return values - coefficients @ terms.T

@@ -64,6 +64,7 @@ class SavitzkyGolay(Step):
         even = np.ptp(np.diff(x)) <= 1e-9 * (x[1] - x[0])
         by_place = self._weights(np.tile(x[span], (self.window, 1)), x[span]) if even else None
         filtered = np.empty(values.shape)
+        level = values[:, :1] if self.derivative else 0  # so that a flat spectrum gives zeros, not rounding errors
         for start in range(0, p, _BLOCK):
             points = np.arange(start, min(start + _BLOCK, p))
             windows = first[points, None] + span
@@ -71,7 +72,7 @@ class SavitzkyGolay(Step):
             low, high = windows[0, 0], windows[-1, -1] + 1
             band = np.zeros((len(points), high - low))
             np.put_along_axis(band, windows - low, weights, axis=1)
-            filtered[:, start : start + _BLOCK] = values[:, low:high] @ band.T
+            filtered[:, start : start + _BLOCK] = (values[:, low:high] - level) @ band.T
         return filtered
 
     def _weights(self, windows: Matrix, x: Vector) -> Matrix:

@@ -1,0 +1,27 @@
+"""A few sentences on what is amiss in the data, each with its remedy. Sound data get none."""
+
+from analysis.hints.bands import noisy_band, saturated_band
+from analysis.hints.hint import Evidence, Hint
+from analysis.hints.samples import identical_spectra, lone_sample, spike
+from analysis.hints.scatter import scatter
+from analysis.hints.transmittance import transmittance
+from analysis.memo import Remember, afresh
+from analysis.pca import PcaModel
+from analysis.spectra import Spectra
+
+__all__ = ["Hint", "hints"]
+
+
+def hints(spectra: Spectra, model: PcaModel, remember: Remember = afresh) -> list[Hint]:
+    """For a data set and its model with the components that are kept, in the order in which to act on them.
+
+    Where one fault would explain another, only the first is told: the second is judged once that is mended.
+    """
+    evidence = Evidence.gather(spectra, model, remember)
+    found = [identical_spectra(evidence)]
+    if unconverted := transmittance(evidence):
+        found.append(unconverted)
+    else:
+        band, struck = saturated_band(evidence) or noisy_band(evidence), spike(evidence)
+        found += [struck, band, scatter(evidence), None if struck or band else lone_sample(evidence)]
+    return [hint for hint in found if hint]

@@ -1,0 +1,91 @@
+"""What a hint is, and what it is drawn from."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import takewhile
+
+import numpy as np
+
+from analysis.arrays import Indices, Mask, Matrix
+from analysis.memo import Remember
+from analysis.pca import PcaModel
+from analysis.quantities import MASS_TO_CHARGE
+from analysis.recipe import MOST_STEPS, Recipe
+from analysis.spectra import Spectra
+from analysis.steps.absorbance import Absorbance
+from analysis.steps.crop import Crop
+from analysis.steps.despike import Despike
+from analysis.steps.step import Step
+from analysis.treatment import treated
+
+MOST_EXAMINED = 200
+FEWEST_POINTS = 20  # with fewer, a spectrum has no shape to judge
+
+
+@dataclass(frozen=True)
+class Hint:
+    """`key` stays the same while the finding does, so that it can be dismissed. `remedy` labels `recipe`'s button."""
+
+    key: str
+    text: str
+    remedy: str
+    recipe: Recipe
+
+
+@dataclass(frozen=True, eq=False)
+class Evidence:
+    """The whole data set as `measured` (after no more than cropping, conversion and despiking) and as `treated`."""
+
+    model: PcaModel
+    measured: Spectra
+    treated: Spectra
+
+    @classmethod
+    def gather(cls, spectra: Spectra, model: PcaModel, remember: Remember) -> "Evidence":
+        recipe = model.treatment.recipe
+        leading = tuple(takewhile(lambda step: isinstance(step, Crop | Absorbance | Despike), recipe.active_steps))
+        measured = treated(spectra, replace(recipe, steps=leading), remember)
+        return cls(model, measured, measured if leading == recipe.active_steps else treated(spectra, recipe, remember))
+
+    @property
+    def recipe(self) -> Recipe:
+        return self.model.treatment.recipe
+
+    @cached_property
+    def examined(self) -> Indices:
+        """Places in the training set, which stand for all of it where it is large."""
+        n = len(self.model.rows)
+        return np.sort(np.random.default_rng(0).permutation(n)[:MOST_EXAMINED])
+
+    @cached_property
+    def complete(self) -> Mask:
+        """The points that every training spectrum has, as measured."""
+        return ~np.logical_or.reduce(np.isnan(self.measured.values)[self.model.rows])
+
+    @cached_property
+    def typical(self) -> Matrix:
+        """The examined spectra as measured, at the complete points."""
+        return self.measured.values[self.model.rows[self.examined]].compress(self.complete, axis=1)
+
+    @cached_property
+    def continuous(self) -> bool:
+        """Whether these are curves. In a spectrum of lines, such as masses, neighbours say nothing of each other."""
+        if self.complete.sum() < FEWEST_POINTS or self.measured.x_quantity == MASS_TO_CHARGE:
+            return False
+        some = self.measured.take(self.model.rows[self.examined[:: 1 + len(self.examined) // 15]])
+        return bool(np.median(spike_heights(some, Despike()).astype(bool).sum(axis=1)) < 8)
+
+    def has(self, *kinds: type[Step]) -> bool:
+        return any(isinstance(step, kinds) for step in self.recipe.active_steps)
+
+    def adding(self, step: Step, key: str, text: str, remedy: str, *, first: bool = False) -> Hint | None:
+        """The hint whose remedy is that step, which replaces any of its kind that is off. None if it won't fit."""
+        others = tuple(other for other in self.recipe.steps if other.on or other.name != step.name)
+        if len(others) == MOST_STEPS:
+            return None
+        return Hint(key, text, remedy, replace(self.recipe, steps=(step, *others) if first else (*others, step)))
+
+
+def spike_heights(spectra: Spectra, despike: Despike) -> Matrix:
+    """What that step takes off each point (n, p)."""
+    return np.nan_to_num(spectra.values - despike.apply(spectra, np.ones(len(spectra.x), dtype=bool), None).values)

@@ -1,0 +1,46 @@
+"""Spectra that are still in transmittance."""
+
+import numpy as np
+
+from analysis.arrays import Matrix
+from analysis.hints.hint import FEWEST_POINTS, Evidence, Hint
+from analysis.quantities import TRANSMITTANCE, UNKNOWN_Y
+from analysis.steps.absorbance import Absorbance
+
+_WHY = "Transmittance is not proportional to concentration, so one substance spreads over several components."
+
+
+def transmittance(evidence: Evidence) -> Hint | None:
+    if evidence.has(Absorbance):
+        return None
+    quantity = evidence.measured.y_quantity
+    if quantity.name == TRANSMITTANCE.name:
+        finding = "These spectra are in transmittance."
+    elif quantity != UNKNOWN_Y or evidence.typical.shape[1] < FEWEST_POINTS:
+        return None
+    elif _hangs_from(100, evidence.typical):
+        finding = "These look like %T: they lie between 0 and 100, and their bands point down."
+    elif _hangs_from(1, evidence.typical):
+        finding = "These look like transmittance: they lie between 0 and 1, and their bands point down."
+    else:
+        return None
+    return evidence.adding(Absorbance(), "transmittance", f"{finding} {_WHY}", "Convert to absorbance", first=True)
+
+
+def _hangs_from(blank: float, values: Matrix) -> bool:
+    """Whether the values lie between 0 and a blank's reading, and their baseline is on top.
+
+    Samples differ at their bands and agree at the baseline, so there the bright points vary less than the dark ones.
+    """
+    bottoms, middles, tops = np.quantile(values / blank, [0.005, 0.5, 0.99], axis=1)
+    mean, deviation = values.mean(axis=0), values.std(axis=0)
+    featureless = np.ptp(mean) <= 12 * np.median(np.abs(np.diff(mean)))
+    if featureless or bottoms.min() < -0.03 or tops.max() > 1.15 or np.median(tops) < 0.6:
+        return False
+    dark, bright = np.quantile(mean, [0.15, 0.85])
+    on_top, below = deviation[mean >= bright].mean(), deviation[mean <= dark].mean()
+    height, span = np.median(middles - bottoms), np.median(tops - bottoms)
+    # Absorbances often end near 1, so a fraction has to show it more clearly.
+    if blank == 1:
+        return bool(np.median(tops) > 0.85 and on_top < 0.8 * below and height > 0.4 * span)
+    return bool((on_top < 0.9 * below and height > 0.2 * span) or (on_top < 1.5 * below and height > 0.5 * span))

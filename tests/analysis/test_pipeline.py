@@ -1,0 +1,80 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from analysis.errors import UserError
+from analysis.pca import fit
+from analysis.pick import Pick
+from analysis.pipeline import LearnedStep
+from analysis.recipe import MOST_STEPS, Recipe
+from analysis.steps import parse_step
+from analysis.treatment import treated
+from tests.made import mixed
+
+STEPS = tuple(map(parse_step, ["despike", "savgol", "msc", "savgol:derivative=1"]))
+RECIPE = Recipe(STEPS)
+
+
+@pytest.fixture
+def remember():
+    kept = {}
+
+    def remember(key, compute):
+        if key not in kept:
+            kept[key] = compute()
+        return kept[key]
+
+    return remember
+
+
+@pytest.fixture
+def applied(monkeypatch):
+    names, apply = [], LearnedStep.apply
+    monkeypatch.setattr(
+        LearnedStep, "apply", lambda self, spectra: names.append(self.step.name) or apply(self, spectra)
+    )
+    return names
+
+
+@pytest.mark.parametrize(
+    ("change", "redone"),
+    [
+        ({"scale": "auto"}, []),
+        ({"steps": STEPS[:2]}, []),
+        ({"steps": (parse_step("snv:off"), *STEPS)}, []),
+        ({"steps": (*STEPS[:3], parse_step("savgol:derivative=2"))}, ["savgol"]),
+        ({"steps": STEPS[1:]}, ["savgol", "msc", "savgol"]),
+        ({"pick": Pick.parse("450-700")}, ["msc", "savgol"]),
+        ({"exclude": ("s3",)}, ["msc", "savgol"]),
+    ],
+)
+def test_a_change_redoes_only_the_steps_that_it_affects(remember, applied, change, redone):
+    spectra, changed = mixed(), replace(RECIPE, **change)
+    fit(spectra, RECIPE, remember=remember)
+    applied.clear()
+    model = fit(spectra, changed, remember=remember)
+    assert applied == redone
+    np.testing.assert_array_equal(model.scores, fit(spectra, changed).scores)
+
+
+def test_drawing_reuses_the_fit_and_holds_the_excluded_spectra_too(remember, applied):
+    spectra, recipe = mixed(), replace(RECIPE, exclude=("s1",))
+    model = fit(spectra, recipe, remember=remember)
+    applied.clear()
+    drawn = treated(spectra, recipe, remember)
+    assert not applied
+    np.testing.assert_allclose(drawn.values, model.treatment.treat(spectra).values)
+
+
+def test_a_remembered_step_still_refuses_a_sample_that_is_let_back_in(remember):
+    spectra, recipe = mixed(), Recipe((parse_step("snv"),))
+    spectra.values[0] = 1
+    fit(spectra, replace(recipe, exclude=("s1",)), remember=remember)
+    with pytest.raises(UserError, match="s1"):
+        fit(spectra, recipe, remember=remember)
+
+
+def test_the_number_of_steps_is_bounded():
+    with pytest.raises(UserError, match=f"limit is {MOST_STEPS}"):
+        Recipe(STEPS[:1] * (MOST_STEPS + 1))
