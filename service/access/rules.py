@@ -43,7 +43,7 @@ def ids_in(query: str) -> list[str]:
     """Whatever in a view's query has the form of a stored thing's id."""
     if len(query) > LONGEST_QUERY:
         raise UserError(f"This view takes {len(query):,} characters, and the limit is {LONGEST_QUERY:,}.")
-    found = {match[0]: None for _, value in parse_qsl(query) for match in ID_IN_QUERY.finditer(value)}
+    found = {match[0]: None for _, value in parse_qsl(query.removeprefix("?")) for match in ID_IN_QUERY.finditer(value)}
     if len(found) > _MOST_IDS:
         raise UserError(f"This view names {len(found):,} data sets, and the limit is {_MOST_IDS}.")
     return list(found)
@@ -79,10 +79,12 @@ class Rules:
             return False
         if (state := pools.State.parse(item.origin)) and not pools.intact(db, state):
             return False
-        return item.role != "own" or not db.scalar(_SEALED, {"origin": item.origin})
+        from_hand_out = item.role != "own" or (item.room and item.owner != INSTRUCTOR)
+        return bool(from_hand_out) or not db.scalar(_SEALED, {"origin": item.origin})
 
     def may_change(self, db: Connection, item: Item) -> bool:
-        return item.role == "own" and self.person in (item.owner, INSTRUCTOR) and self.may_open(db, item)
+        listed = item.role == "own" and item.kind != "view"
+        return listed and self.person in (item.owner, INSTRUCTOR) and self.may_open(db, item)
 
     def item(self, db: Connection, id: str, kind: Kind) -> Item:
         """The stored thing, if this person may open it."""

@@ -10,7 +10,7 @@ from analysis.errors import UserError
 from analysis.readers.contract import Corrections, File
 from analysis.spectra import Spectra
 from service import typed
-from service.access.rules import TAKEN_OUT, Rules, not_found
+from service.access.rules import TAKEN_OUT, Rules
 from service.access.shelf import DataSet, Entry, StoredLibrary, example, moment, summary_of
 from service.store import data_sets, encoding, items, pools, quotas
 from service.store.encoding import Body
@@ -131,9 +131,9 @@ class Visitor(Rules):
         return token
 
     def recall_link(self, token: str) -> str:
+        """The query of a kept link. The id of a hand-in or of a room's starting view is such a token too."""
         with self.instance.database.reading() as db:
-            if self.item(db, token, "view").role != "own":
-                raise not_found("view")
+            self.item(db, token, "view")
             query = encoding.unpack_json(items.read(db, token, "view"))
             self.named_in(db, query)  # a view holds names from its data, so it is as private as they are
         return query

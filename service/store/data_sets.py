@@ -1,5 +1,6 @@
 """Data sets into the store and out of it."""
 
+import hashlib
 from collections.abc import Sequence
 
 import numpy as np
@@ -30,6 +31,11 @@ def same_matrix(one: Spectra, other: Spectra) -> bool:
     return np.array_equal(one.x, other.x) and (
         one.values is other.values or np.array_equal(one.values, other.values, equal_nan=True)
     )
+
+
+def fingerprints(spectra: Spectra) -> list[bytes]:
+    """Tells each spectrum by its values, whatever it is called and whichever data set it is in."""
+    return [hashlib.sha256(row.tobytes()).digest() for row in spectra.values]
 
 
 def load(db: Connection, id: str) -> Body:

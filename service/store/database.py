@@ -4,6 +4,7 @@ import logging
 import os
 import secrets
 import sqlite3
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from http import HTTPStatus
@@ -45,6 +46,7 @@ class Database:
         self.file = place if isinstance(place, Path) else None
         self.engine = _sqlite(place) if isinstance(place, Path) else _postgres(place)
         _engines.add(self.engine)
+        self._turn = threading.Lock()  # writers queue here, and not on the connections that readers need
 
     @contextmanager
     def reading(self) -> Iterator[Connection]:
@@ -58,7 +60,7 @@ class Database:
     @contextmanager
     def writing(self) -> Iterator[Connection]:
         """All of the block is stored, and on the disk when it ends, or else none of it is."""
-        with self._connection() as db:
+        with self._turn, self._connection() as db:
             if self.file:
                 db.exec_driver_sql("BEGIN IMMEDIATE")
             else:

@@ -14,7 +14,10 @@ from service.store.schema import items, parts
 
 Kind: TypeAlias = Literal["data set", "library", "view"]
 Role: TypeAlias = Literal["own", "hand-out", "references", "unknowns", "contribution", "hand-in"]
-"""Why an item is kept. Only what is "own" is listed and edited; the other roles are copies that a room holds."""
+"""Why an item is kept. Only what is "own" is listed and edited; the other roles are copies that a room holds.
+
+A view's name is the page that it is on, and a handed-in view's summary is its comment.
+"""
 
 Part: TypeAlias = tuple[str, str | Pieces]
 """A part's name, with its bytes or the id of a content that is stored already."""

@@ -65,7 +65,7 @@ def intact(db: Connection, state: State) -> bool:
 def held(db: Connection, state: State) -> list[Any]:
     """The state's contributions in order, each with its item's columns."""
     present = contributions.c.removal.is_(None) | (contributions.c.removal > state.removed)
-    query = select(contributions.c.number, contributions.c.source, items).join_from(contributions, items)
+    query = select(contributions.c.number, items).join_from(contributions, items)
     query = query.where(contributions.c.room == state.room, contributions.c.number <= state.added, present)
     return list(db.execute(query.order_by(contributions.c.number)))
 

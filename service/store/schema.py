@@ -108,14 +108,13 @@ parts = Table(
 )
 
 # A pool's history: `number` counts its additions and `removal` its removals. What is taken out stays stored, unseen,
-# because the rows of earlier states are worked out from it. `source` is the family that the item was copied from.
+# because the rows of earlier states are worked out from it.
 contributions = Table(
     "contributions",
     TABLES,
     _part_of("room", "rooms.id", primary_key=True),
     _required("number", Integer, primary_key=True),
     _part_of("item", "items.id", index=True),
-    _required("source", Text),
     Column("removal", Integer),
 )
 

@@ -8,7 +8,7 @@ from service.access import guard
 from service.cache import CACHE
 from service.instance import Instance
 from service.settings import Settings
-from service.web import entry, errors, responses, sizes, upload
+from service.web import downloads, entry, errors, responses, sizes, upload
 from service.web.proxy import BehindProxy
 from service.web.turns import TakingTurns
 
@@ -27,6 +27,7 @@ def create_server(settings: Settings) -> Flask:
     errors.register(server)
     server.register_blueprint(upload.routes)
     server.register_blueprint(entry.routes)
+    server.register_blueprint(downloads.routes)
 
     @server.get("/healthz")
     def health() -> dict[str, str]:

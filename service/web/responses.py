@@ -36,7 +36,7 @@ def register(server: Flask, settings: Settings) -> None:
 def _finish(response: Response) -> Response:
     response.headers.update(_HEADERS)
     if not request.path.startswith(_STATIC):
-        response.headers.setdefault("Cache-Control", "no-store")
+        response.headers["Cache-Control"] = "no-store"  # computers in a lab are shared
     elif response.status_code == 200 and (response.mimetype or "").endswith(_TEXT):
         response.vary.add("Accept-Encoding")
         if request.accept_encodings["gzip"]:

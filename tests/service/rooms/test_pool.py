@@ -1,0 +1,120 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from analysis.errors import UserError
+from analysis.limits import Limits
+from analysis.quantities import ABSORBANCE, INTENSITY
+from service.rooms import pool
+from service.rooms.room import make_room
+from service.store import quotas
+from tests.made import mixed
+from tests.service.lab import Lab, labelled, stored
+
+
+def usual(seed, n=3):
+    return replace(mixed(seed, n=n, p=41), y_quantity=ABSORBANCE)
+
+
+def add(student, room, spectra):
+    pool.contribute(student, room.id, stored(student, spectra).id)
+    return pool.pool_id(student, room.id)
+
+
+def test_the_pool_grows_and_each_state_stays_as_it_was(room, ada, ben):
+    assert pool.pool_id(ada, room.id) is None
+    first = add(ada, room, usual(1, n=2))
+    assert pool.newer(ben, first) is pool.newer(ben, "example-ions") is None
+    second = add(ben, room, labelled(usual(2, n=1), Contributor=["Ada"], pH=[7]))
+    assert (pool.newer(ada, first), len(ada.open(first).spectra)) == (second, 2)
+    spectra = ada.open(second).spectra
+    assert spectra.names == ("s1 (Ada)", "s2 (Ada)", "s1 (Ben)")
+    assert (list(spectra.metadata), list(spectra.column("contributor"))) == (
+        ["contributor", "pH"],
+        ["Ada", "Ada", "Ben"],
+    )
+    np.testing.assert_array_equal(spectra.values, np.vstack([usual(1, n=2).values, usual(2, n=1).values]))
+
+
+def test_a_state_that_the_pool_has_not_reached_does_not_open(room, ada):
+    add(ada, room, usual(1))
+    for ending in ("2-0", "1-1", "0-0", "01-0", "9999999999-0"):
+        with pytest.raises(UserError, match="not found"):
+            ada.open(f"pool-{room.id}-{ending}")
+
+
+def test_a_spectrum_is_added_once_and_stays_when_its_upload_is_deleted(room, ada):
+    data = stored(ada, usual(1, n=5).take(np.arange(3)))
+    pool.contribute(ada, room.id, data.id)
+    with pytest.raises(UserError, match="already"):
+        pool.contribute(ada, room.id, data.id)
+    ada.delete(data.id)
+    state = add(ada, room, usual(1, n=5))
+    assert ada.open(state).spectra.names[2:] == ("s3 (Ada)", "s4 (Ada, 2)", "s5 (Ada, 2)")
+    with pytest.raises(UserError, match="comes from a pool"):
+        pool.contribute(ada, room.id, state)
+
+
+ODD = {
+    "another range": replace(usual(9, n=50), x=usual(9).x + 3000),
+    "a narrow range": replace(usual(9, n=50), x=usual(9).x / 10 + 500),
+    "another quantity": replace(usual(9, n=50), y_quantity=INTENSITY),
+    "gaps": replace(usual(9), values=np.where(np.arange(41) % 2, np.nan, usual(9).values)),
+}
+
+
+@pytest.mark.parametrize("odd", ODD)
+def test_an_odd_file_is_set_aside_even_if_it_comes_first(sqlite_lab, odd):
+    room = make_room(sqlite_lab.instructor, "Tuesday")
+    odile, ada, ben = (sqlite_lab.student(room, name) for name in ("Odile", "Ada", "Ben"))
+    first = add(odile, room, ODD[odd])
+    add(ada, room, usual(1))
+    last = add(ben, room, usual(2))
+    data = ada.open(last)
+    np.testing.assert_array_equal(data.spectra.values, np.vstack([usual(1).values, usual(2).values]))
+    assert any(note.startswith("Set aside: Odile") for note in data.notes)
+    assert [bool(each.set_aside) for each in pool.list_contributions(ada, room.id)] == [True, False, False]
+    assert pool.carry_rows(ada, first, last, [0, 1]) == []
+
+
+def test_what_is_taken_out_is_gone_from_old_links_and_a_selection_follows(lab, room, ada, ben):
+    untouched = add(ada, room, usual(1))
+    add(ben, room, usual(2))
+    old = add(ada, room, usual(3))
+    copy = ada.revise(old, ada.open(old).spectra, [])
+    add(ben, room, usual(4))
+    with pytest.raises(UserError, match="not yours"):
+        pool.take_out(ada, room.id, 2)
+    pool.take_out(lab.instructor, room.id, 2)
+    with pytest.raises(UserError, match="taken out"):
+        ada.open(old)
+    with pytest.raises(UserError, match="not found"):
+        ben.open(copy.id)
+    assert pool.surviving(ada, untouched) == ada.open(untouched).id
+    left = pool.surviving(ada, old)
+    np.testing.assert_array_equal(ada.open(left).spectra.values, np.vstack([usual(1).values, usual(3).values]))
+    assert pool.carry_rows(ada, old, pool.newer(ada, old), [0, 4, 8, 99]) == [0, 5]
+
+
+def test_the_pool_stores_no_spectrum_twice(lab, room, ada):
+    uploads = [stored(ada, mixed(seed, n=20, p=1000)) for seed in range(8)]
+    with lab.instance.database.reading() as db:
+        before = quotas.used(db)
+    for data in uploads:
+        pool.contribute(ada, room.id, data.id)
+    with lab.instance.database.reading() as db:
+        assert quotas.used(db) < 1.02 * before
+
+
+def test_one_member_cannot_fill_the_pool_and_a_full_pool_keeps_what_it_has(tmp_path):
+    lab = Lab(data_dir=tmp_path, limits=Limits(spectra=40))
+    room = make_room(lab.instructor, "Tuesday")
+    ada = lab.student(room, "Ada")
+    with pytest.raises(UserError, match="a member's limit is 4"):
+        add(ada, room, usual(1, n=5))
+    state = add(lab.instructor, room, usual(2, n=38))
+    with pytest.raises(UserError, match="limit is 40"):
+        add(ada, room, usual(3))
+    assert pool.pool_id(ada, room.id) == state
+    assert len(ada.open(add(ada, room, usual(4, n=2))).spectra) == 40

@@ -1,0 +1,72 @@
+import os
+import sqlite3
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+from sqlalchemy import update
+
+from analysis.errors import UserError
+from service.access import sign_in_link
+from service.instance import Instance
+from service.settings import Settings
+from service.store import contents, schema
+from tests.service.lab import Lab, stored
+
+
+def test_a_newer_schema_is_refused(lab, place):
+    with lab.instance.database.writing() as db:
+        db.execute(update(schema.instance).where(schema.instance.c.name == "schema_version").values(value="2"))
+    with pytest.raises(UserError, match="newer Spectral PCA"):
+        Lab(**place)
+
+
+def test_the_tables_are_those_of_their_version(sqlite_lab):
+    """If this fails, the schema has changed: it needs a new version and a migration from the old one."""
+
+    def layout(db):
+        tables = [name for (name,) in db.execute("SELECT name FROM sqlite_master WHERE type = 'table'")]
+        return {name: db.execute(f"PRAGMA table_info({name})").fetchall() for name in tables}
+
+    with (
+        closing(sqlite3.connect(":memory:")) as promised,
+        closing(sqlite3.connect(sqlite_lab.instance.database.file)) as made,
+    ):
+        promised.executescript((Path(__file__).parent / f"schema-{schema.VERSION}.sql").read_text())
+        assert layout(made) == layout(promised)
+
+
+def test_servers_that_start_together_agree_on_one_key(place):
+    with ThreadPoolExecutor(6) as threads:
+        keys = set(threads.map(lambda _: Instance.open(Settings(**place)).instructor_key, range(6)))
+    assert len(keys) == 1
+    assert sign_in_link(Settings(**place, prefix="/pca/")) == f"http://127.0.0.1:8050/pca/sign-in#{keys.pop()}"
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no such modes")
+def test_the_data_folder_is_private(sqlite_lab):
+    stored(sqlite_lab.instructor)
+    folder = sqlite_lab.settings.data_dir
+    assert len(list(folder.iterdir())) == 3
+    assert not any(path.stat().st_mode & 0o077 for path in (folder, *folder.iterdir()))
+
+
+def test_a_long_write_blocks_no_read(lab):
+    data = stored(lab.instructor)
+    with ThreadPoolExecutor(1) as other, lab.instance.database.writing() as db:
+        contents.write(db, [bytes(8_000_000)])
+        assert other.submit(lab.instructor.open, data.id).result(timeout=20).name == "Spectra"
+
+
+def test_a_file_that_is_no_store_is_refused_and_left_alone(tmp_path):
+    (tmp_path / "store.sqlite").write_text("my thesis " * 100)
+    with pytest.raises(UserError, match="not a Spectral PCA store"):
+        Lab(data_dir=tmp_path)
+    assert (tmp_path / "store.sqlite").read_text() == "my thesis " * 100
+
+
+def test_a_url_for_another_database_is_refused_without_being_repeated():
+    with pytest.raises(UserError, match="postgresql://") as refusal:
+        Lab(database_url="mysql://me:hush@localhost/lab")
+    assert "hush" not in str(refusal.value)

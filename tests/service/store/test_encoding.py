@@ -1,0 +1,54 @@
+import struct
+import zlib
+
+import numpy as np
+from hypothesis import given
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import arrays
+
+from analysis.quantities import ABSORBANCE, WAVELENGTH
+from analysis.readers.contract import Corrections, File
+from service.store import contents, encoding
+from service.store.encoding import Body
+from tests.made import spectra_of
+from tests.service.lab import labelled
+
+
+def joined(pieces):
+    return bytearray(b"".join(pieces))
+
+
+@given(
+    arrays(float, (3, 4), elements=st.floats(allow_infinity=False)),
+    st.lists(st.text(), min_size=3, max_size=3, unique=True),
+    st.lists(st.floats(allow_infinity=False), min_size=3, max_size=3),
+)
+def test_a_data_set_comes_back_exactly(values, names, numbers):
+    spectra = labelled(spectra_of(np.asfortranarray(values), names=names), text=names, numbers=numbers)
+    body = Body(spectra, tuple(names), Corrections("rows", "Sheet 2", 0, (1, 2), WAVELENGTH))
+    back = encoding.unpack_body(joined(encoding.pack_matrix(spectra)), joined(encoding.pack_labels(body)))
+    assert back.spectra.values.tobytes() == values.tobytes()
+    assert (back.spectra.names, back.notes, back.corrections) == (spectra.names, body.notes, body.corrections)
+    assert list(back.spectra.metadata["text"]) == names
+    np.testing.assert_array_equal(back.spectra.metadata["numbers"], numbers)
+
+
+def test_the_formats_of_schema_1_open():
+    labels = b"""{"names": ["a"], "metadata": [{"name": "pH", "numbers": [null]}, {"name": "lot", "text": ["004"]}],
+        "x_quantity": {"name": "Wavelength", "unit": "nm"}, "y_quantity": {"name": "Absorbance", "unit": ""},
+        "notes": ["A note."], "corrections": {"layout": "rows"}}"""
+    body = encoding.unpack_body(bytearray(struct.pack("<4d", 400, 410, 0.5, 0.25)), bytearray(zlib.compress(labels)))
+    assert (body.spectra.x.tolist(), body.spectra.values.tolist()) == ([400, 410], [[0.5, 0.25]])
+    assert (body.spectra.y_quantity, body.spectra.metadata["lot"][0]) == (ABSORBANCE, "004")
+    assert encoding.unpack_files(bytearray(b'[["a", 2], ["b", 1]]\nx\nz')) == [File("a", b"x\n"), File("b", b"z")]
+
+
+@given(st.lists(st.builds(File, st.text(), st.binary())))
+def test_files_come_back_exactly(files):
+    assert encoding.unpack_files(joined(encoding.pack_files(files))) == files
+
+
+def test_contents_of_many_chunks_come_back_exactly(lab):
+    pieces = [np.random.default_rng(size).bytes(size) for size in (5, 0, 2**20 - 5, 2_500_000)]
+    with lab.instance.database.writing() as db:
+        assert contents.read(db, contents.write(db, pieces)) == b"".join(pieces)
