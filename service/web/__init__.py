@@ -8,20 +8,21 @@ from service.access import guard
 from service.cache import CACHE
 from service.instance import Instance
 from service.settings import Settings
-from service.web import downloads, entry, errors, responses, sizes, upload
+from service.web import bodies, downloads, entry, errors, responses, turns, upload
 from service.web.proxy import BehindProxy
-from service.web.turns import TakingTurns
 
 
 def create_server(settings: Settings) -> Flask:
     instance = Instance.open(settings)
     CACHE.capacity = settings.cache_bytes
     server = Flask(__name__, static_folder=None)
-    server.wsgi_app = BehindProxy(TakingTurns(server.wsgi_app), settings)  # type: ignore[method-assign]
+    server.wsgi_app = BehindProxy(server.wsgi_app, settings)  # type: ignore[method-assign]
 
     # Registered first, so the guard runs before every route and hook that is added later, Dash's too.
     server.before_request(partial(guard.admit, instance))
-    server.before_request(sizes.limit_body)
+    server.before_request(bodies.limit)
+    turns.register(server)
+    server.after_request(bodies.discard_after_refusal)
     server.after_request(partial(guard.set_cookie, instance))
     responses.register(server, settings)
     errors.register(server)

@@ -1,21 +1,29 @@
-"""A worker has many threads so that slow uploads can't take them all, and lets only a few of them compute."""
+"""A worker has many threads so that slow senders can't take them all, and lets only a few of them compute."""
 
 import threading
-from collections.abc import Iterable
-from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
+
+from flask import Flask, g, request
+
+from service.web import bodies
 
 THREADS = 40
 _COMPUTING = 4
-_MOSTLY_WAITING = ("/upload", "/healthz", "/join", "/sign-in", "/assets/", "/_dash-component-suites/")
+_MOSTLY_WAITING = ("/healthz", "/join", "/sign-in", "/resume", "/assets/", "/_dash-component-suites/")
 
 
-class TakingTurns:
-    def __init__(self, app: WSGIApplication) -> None:
-        self.app = app
-        self.turns = threading.Semaphore(_COMPUTING)
+def register(server: Flask) -> None:
+    turns = threading.Semaphore(_COMPUTING)
 
-    def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
-        if environ.get("PATH_INFO", "").startswith(_MOSTLY_WAITING):
-            return self.app(environ, start_response)
-        with self.turns:
-            return self.app(environ, start_response)
+    @server.before_request
+    def wait_for_a_turn() -> None:
+        if request.endpoint == bodies.UPLOAD:  # uploads have turns of their own
+            return
+        with bodies.giving_up_on_silence(request.environ):
+            bodies.check_whole(len(request.get_data()))
+        if not request.path.startswith(_MOSTLY_WAITING):
+            g.has_turn = turns.acquire()
+
+    @server.teardown_request
+    def pass_the_turn_on(_error: BaseException | None) -> None:
+        if g.pop("has_turn", False):
+            turns.release()

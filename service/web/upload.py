@@ -26,12 +26,12 @@ from service.access import visitor
 from service.refusal import Refusal
 from service.store.database import DISK_FULL
 from service.store.encoding import Body
+from service.web.bodies import BROKEN_OFF, check_whole, giving_up_on_silence
 
 routes = Blueprint("upload", __name__)
 
 _LARGE_BYTES = 5 * MEGABYTE
 _OTHER_FIELDS = 8
-_BROKEN_OFF = "The upload broke off, and nothing of it was stored. Try again."
 # Bodies wait on the disk, and these bound how many of them are in memory. A large one holds up no small one.
 _large_turn, _small_turn = threading.Semaphore(1), threading.Semaphore(2)
 
@@ -65,15 +65,15 @@ def upload() -> dict[str, Any]:
 
 def _receive(body: IO[bytes]) -> int:
     try:
-        shutil.copyfileobj(request.stream, body, MEGABYTE)
+        with giving_up_on_silence(request.environ):
+            shutil.copyfileobj(request.stream, body, MEGABYTE)
         body.flush()
     except OSError as error:
         if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
             raise Refusal(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, DISK_FULL) from error
-        raise UserError(_BROKEN_OFF) from error
+        raise UserError(BROKEN_OFF) from error
     size = body.tell()
-    if size < (request.content_length or 0):
-        raise UserError(_BROKEN_OFF)
+    check_whole(size)
     body.seek(0)
     return size
 

@@ -72,17 +72,19 @@ def test_thirty_students_upload_to_one_pool_at_once(lab, room):
 
 
 @needs_fork
-def test_stalled_uploads_hold_up_nobody_and_store_nothing_when_they_break_off(sqlite_lab):
+def test_stalled_requests_hold_up_nobody_and_store_nothing_when_they_break_off(sqlite_lab):
     port, room = free_port(), make_room(sqlite_lab.instructor, "Tuesday")
     with running(sqlite_lab.settings, port):
         ada = Browser(port).join(room, "Ada")
         head = f"POST /upload HTTP/1.1\r\nHost: localhost\r\nCookie: {ada.cookie}\r\nContent-Length: 9000000\r\n"
         head += "Content-Type: multipart/form-data; boundary=edge\r\n\r\n--edge\r\n"
         with ExitStack() as stalled:
-            for _ in range(30):
-                stalled.enter_context(socket.create_connection(("127.0.0.1", port))).sendall(head.encode())
+            for start in [head, head.replace("/upload", f"/pool/{room.id}/example-ions")] * 15:
+                stalled.enter_context(socket.create_connection(("127.0.0.1", port))).sendall(start.encode())
             id = ada.upload(csv_of(mixed(n=5)))[1]["id"]
+            assert ada.ask("/mine") == (200, {id: 5})
         assert ada.ask("/mine") == (200, {id: 5})
+        assert pool.pool_id(sqlite_lab.instructor, room.id) is None
         # A client that sends its whole body before it listens must still get to hear the refusal.
         assert Browser(port).upload(bytes(20_000_000))[0] == 403
 
