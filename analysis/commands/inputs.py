@@ -1,0 +1,69 @@
+"""The spectra and the recipe that a command's arguments stand for."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from analysis.disk import file_at, files_at
+from analysis.errors import UserError
+from analysis.limits import Limits
+from analysis.pick import Pick
+from analysis.readers import Loaded, load
+from analysis.recipe import Recipe, Scale
+from analysis.recipe_file import RecipeFile
+from analysis.spectra import Spectra
+from analysis.steps import parse_step
+
+
+@dataclass(frozen=True)
+class RecipeOptions:
+    """As typed. Beside a recipe file, steps and exclusions add to the file's, and the others replace its own."""
+
+    file: Path | None = None
+    steps: Sequence[str] = ()
+    wavelengths: Sequence[str] = ()
+    scale: Scale | None = None
+    samples: Sequence[str] = ()
+    exclude: Sequence[str] = ()
+
+
+def data_set(paths: Sequence[Path], limits: Limits) -> Loaded:
+    """A bad file refuses them all, since a script's reader may never see a note."""
+    return load(files_at(paths, limits), limits, strict=True)
+
+
+def inputs(paths: Sequence[Path], options: RecipeOptions, limits: Limits) -> tuple[Loaded, RecipeFile]:
+    """The spectra are read last, so that a mistyped option is refused at once."""
+    saved = RecipeFile(Recipe())
+    if options.file:
+        file = file_at(options.file, limits)
+        saved = RecipeFile.read(file.content, file.name)
+    recipe = replace(
+        saved.recipe,
+        steps=(*saved.recipe.steps, *map(parse_step, options.steps)),
+        pick=Pick.parse(",".join(options.wavelengths)) if options.wavelengths else saved.recipe.pick,
+        scale=options.scale or saved.recipe.scale,
+    )
+    loaded = data_set(paths, limits)
+    samples = names_in(options.samples, loaded.spectra)
+    if options.samples and not samples:
+        raise UserError("--samples names no sample. Give names with commas between them, or leave it out.")
+    exclude = dict.fromkeys([*recipe.exclude, *names_in(options.exclude, loaded.spectra)])
+    held_out = tuple(name for name in recipe.held_out if name not in exclude)
+    recipe = replace(recipe, samples=samples or recipe.samples, exclude=tuple(exclude), held_out=held_out)
+    return loaded, replace(saved, recipe=recipe)
+
+
+def names_in(lists: Sequence[str], spectra: Spectra) -> tuple[str, ...]:
+    """The names in lists such as 'a,b'. A comma inside a sample's name is known by the name: the longest wins."""
+    known = set(spectra.names)
+    longest = max(name.count(",") for name in known) + 1
+    names = []
+    for pieces in (text.split(",") for text in lists):
+        start = 0
+        while start < len(pieces):
+            stops = range(min(start + longest, len(pieces)), start, -1)
+            stop = next((stop for stop in stops if ",".join(pieces[start:stop]).strip() in known), start + 1)
+            names.append(",".join(pieces[start:stop]).strip())
+            start = stop
+    return tuple(dict.fromkeys(filter(None, names)))
