@@ -38,7 +38,7 @@ def is_peak_list(spectra: Spectra) -> bool:
         return False
     steps = np.diff(spectra.x)
     # A scan's steps change smoothly, while a list jumps over the masses that have no peak.
-    return bool(np.median(steps) > 0.5 and np.any(np.abs(np.log(steps[1:] / steps[:-1])) > np.log(1.5)))
+    return bool(np.median(steps) > 0.5 and np.mean(np.abs(np.diff(np.log(steps))) > np.log(1.5)) > 0.1)
 
 
 def _peaks_at(spectra: Spectra, axis: Vector) -> Matrix:

@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import PurePosixPath
 
+_MOST_FOLDERS = 10
+
 
 def distinct(names: Sequence[str]) -> tuple[str, ...]:
     """The first of equal names keeps it, and the others are numbered: 'a', 'a (2)', 'a (3)'."""
@@ -46,7 +48,7 @@ def _told_apart(name: str, paths: list[str]) -> list[str]:
     trails = []
     for file in files:
         label = file.stem if by_stem else file.name
-        trails.append((*file.parent.parts, label, *([] if file.stem == name else [name])))
+        trails.append((*file.parent.parts[-_MOST_FOLDERS:], label, *([] if file.stem == name else [name])))
     depths = range(1, max(map(len, trails)) + 1)
     wanted = len(set(trails))
     depth = next(depth for depth in depths if len({trail[-depth:] for trail in trails}) == wanted)

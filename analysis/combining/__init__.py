@@ -95,6 +95,8 @@ def _stacked(parts: list[Part], axis: Vector, limits: Limits, remarks: Remarks) 
     """An anchor comes first and keeps its names, since links and recipes refer to them."""
     starts = np.cumsum([0, *(len(part.spectra) for part in parts)]).tolist()
     limits.check_shape("The combined data set", starts[-1], len(axis))
+    headings = {name.casefold() for part in parts for name in part.spectra.metadata}
+    limits.check_shape("The combined table of metadata", starts[-1], len(headings))
     values = np.empty((starts[-1], len(axis)))
     for part, (start, stop) in zip(parts, pairwise(starts), strict=True):
         values[start:stop] = values_at(part.spectra, axis)

@@ -44,20 +44,16 @@ class Remarks:
     refused: list[str] = field(default_factory=list)
 
     def note(self, source: str, *notes: str) -> None:
+        """What concerns all the spectra has "" as its source."""
         for note in notes:
             self.sources_of.setdefault(note, {})[source] = None
 
     def refuse(self, source: str, reason: str) -> None:
-        self.refused.append(naming(source, reason))
+        self.refused.append(f"{source}: {reason}")
 
     @property
     def notes(self) -> tuple[str, ...]:
-        return tuple(naming(listed(sources), note) for note, sources in self.sources_of.items())
-
-
-def naming(source: str, sentence: str) -> str:
-    """The sentence, led by the source's name unless it already is."""
-    return sentence if not source or sentence.lstrip("“").startswith(source) else f"{source}: {sentence}"
+        return tuple(f"{listed(sources)}: {note}".removeprefix(": ") for note, sources in self.sources_of.items())
 
 
 def total_weight(parts: Iterable[Part]) -> float:

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
-from analysis.arrays import Vector
 from analysis.combining.part import Part, Remarks, total_weight
 from analysis.conversion import with_x_quantity, with_y_quantity, x_converts, y_converts
 from analysis.errors import UserError
@@ -26,6 +26,15 @@ _SPECTRA_SAMPLED = 50
 _ADVICE = "Load it by itself, or correct its units."
 
 
+class _Levels(NamedTuple):
+    """The 2nd, 50th, 90th and 98th percentiles of the values: the noisy ends of a scan don't count."""
+
+    low: float
+    middle: float
+    high: float
+    top: float
+
+
 def reconciled(parts: list[Part], remarks: Remarks) -> list[Part]:
     x_quantity = _commonest(parts, lambda spectra: spectra.x_quantity, UNKNOWN_X, x_converts)
     parts = _each(parts, remarks, lambda part: _with_x(part, x_quantity, remarks))
@@ -34,10 +43,10 @@ def reconciled(parts: list[Part], remarks: Remarks) -> list[Part]:
     anchored = any(part.anchor and part.spectra.y_quantity != UNKNOWN_Y for part in parts)
     if not anchored and y_converts(y_quantity, ABSORBANCE) and any(_is(part, ABSORBANCE) for part in parts):
         y_quantity = ABSORBANCE
-    level = 0.0
-    if y_quantity != UNKNOWN_Y and any(_is(part, UNKNOWN_Y) for part in parts):
-        level = float(np.median([_levels(part.spectra)[-2] for part in parts if _is(part, y_quantity)]))
-    return _each(parts, remarks, lambda part: _with_y(part, y_quantity, level, remarks))
+    parts = _in_one_scale(parts, y_quantity, remarks)
+    if all(_is(part, UNKNOWN_Y) for part in parts):
+        return parts
+    return _each(parts, remarks, lambda part: _with_y(part, y_quantity, remarks))
 
 
 def _each(parts: list[Part], remarks: Remarks, convert: Callable[[Part], Spectra]) -> list[Part]:
@@ -83,11 +92,9 @@ def _with_x(part: Part, target: Quantity, remarks: Remarks) -> Spectra:
     return spectra
 
 
-def _with_y(part: Part, target: Quantity, level: float, remarks: Remarks) -> Spectra:
-    """level is how high the spectra that state the target quantity typically reach."""
+def _with_y(part: Part, target: Quantity, remarks: Remarks) -> Spectra:
     source = part.spectra.y_quantity
-    if source == UNKNOWN_Y and target != UNKNOWN_Y:
-        _check_scale(part.spectra, target, level)
+    if source == UNKNOWN_Y:
         remarks.note(
             part.subject, f"No quantity is stated, so the values were taken for {target.label}, like the others."
         )
@@ -99,13 +106,33 @@ def _with_y(part: Part, target: Quantity, level: float, remarks: Remarks) -> Spe
     return spectra
 
 
-def _check_scale(unstated: Spectra, target: Quantity, level: float) -> None:
-    """Refuses values that can't well be in the quantity of the others."""
-    high = _levels(unstated)[-2]
-    too_high = target in (ABSORBANCE, TRANSMITTANCE, REFLECTANCE) and high > max(_HIGHEST_ABSORBANCE, 10 * level)
-    in_percent = target in (PERCENT_TRANSMITTANCE, PERCENT_REFLECTANCE)
-    if too_high or (in_percent and (high < min(level / 10, 5) or high > max(200, 10 * level))):
-        raise UserError(f"It states no quantity, and values around {high:.3g} don't look like {target.label}.")
+def _in_one_scale(parts: list[Part], target: Quantity, remarks: Remarks) -> list[Part]:
+    """Where values without a quantity can't well be in the one that others state, the smaller side is refused."""
+    stated = [part for part in parts if not _is(part, UNKNOWN_Y)]
+    if len(stated) in (0, len(parts)):
+        return parts
+    level = float(np.median([_levels(part.spectra).high for part in stated if _is(part, target)]))
+    highs = {part: _levels(part.spectra).high for part in parts if _is(part, UNKNOWN_Y)}
+    misfits = [part for part, high in highs.items() if _is_out_of_scale(high, target, level)]
+    if total_weight(misfits) > total_weight(stated):
+        reasons = {
+            part: f"It holds {part.spectra.y_quantity.label}, which the others don't look like." for part in stated
+        }
+    else:
+        reasons = {
+            part: f"It states no quantity, and values around {highs[part]:.3g} don't look like {target.label}."
+            for part in misfits
+        }
+    for part, reason in reasons.items():
+        remarks.refuse(part.subject, f"{reason} {_ADVICE}")
+    return [part for part in parts if part not in reasons]
+
+
+def _is_out_of_scale(high: float, target: Quantity, level: float) -> bool:
+    """level is how high the spectra that state the target quantity typically reach."""
+    if target in (PERCENT_TRANSMITTANCE, PERCENT_REFLECTANCE):
+        return high < min(level / 10, 5) or high > max(200, 10 * level)
+    return target in (ABSORBANCE, TRANSMITTANCE, REFLECTANCE) and high > max(_HIGHEST_ABSORBANCE, 10 * level)
 
 
 def _with_transmittance_recognised(parts: list[Part], remarks: Remarks) -> list[Part]:
@@ -119,10 +146,10 @@ def _with_transmittance_recognised(parts: list[Part], remarks: Remarks) -> list[
     levels = {part: _levels(part.spectra) for part in unstated}
     percent = {part for part in unstated if _could_be_percent(levels[part])}
     labels = {}
-    if any(_is(part, ABSORBANCE) and _levels(part.spectra)[-2] <= _HIGHEST_ABSORBANCE for part in parts):
+    if any(_is(part, ABSORBANCE) and _levels(part.spectra).high <= _HIGHEST_ABSORBANCE for part in parts):
         labels = dict.fromkeys(percent, PERCENT_TRANSMITTANCE)
     elif len(unstated) == len(parts) and 0 < len(percent) < len(parts):
-        if any(levels[part][-2] > _HIGHEST_ABSORBANCE / 2 for part in parts if part not in percent):
+        if any(levels[part].high > _HIGHEST_ABSORBANCE / 2 for part in parts if part not in percent):
             return parts
         if all(_bands_point_down(levels[part]) != (part not in percent) for part in parts):
             labels = {part: PERCENT_TRANSMITTANCE if part in percent else ABSORBANCE for part in parts}
@@ -137,19 +164,20 @@ def _with_transmittance_recognised(parts: list[Part], remarks: Remarks) -> list[
     ]
 
 
-def _levels(spectra: Spectra) -> Vector:
-    """The 2nd, 50th, 90th and 98th percentiles of the values: the noisy ends of a scan don't count."""
+def _levels(spectra: Spectra) -> _Levels:
     some = spectra.values[:: max(1, len(spectra) // _SPECTRA_SAMPLED)]
     values = np.sort(some[~np.isnan(some)])
-    return values[(np.array([0.02, 0.5, 0.9, 0.98]) * len(values)).astype(int)] if len(values) else np.zeros(4)
+    return _Levels(
+        *(float(values[int(share * len(values))]) if len(values) else 0.0 for share in (0.02, 0.5, 0.9, 0.98))
+    )
 
 
-def _could_be_percent(levels: Vector) -> bool:
+def _could_be_percent(levels: _Levels) -> bool:
     low, _, high, top = levels
     return bool(low > -2 and high > 2 * _HIGHEST_ABSORBANCE and top < 115)
 
 
-def _bands_point_down(levels: Vector) -> bool:
+def _bands_point_down(levels: _Levels) -> bool:
     """Most of a spectrum is baseline, which in transmittance lies at the top."""
     low, middle, _, top = levels
     return bool(middle > np.sqrt(max(low, 1.0) * max(top, 1.0)) and middle > _HIGHEST_ABSORBANCE)

@@ -73,7 +73,8 @@ class _Unpacking:
         _refuse_documents(file, archive)
         if depth >= _DEEPEST:
             raise UserError(f"{file.name} is packed more than {_DEEPEST} archives deep. Unpack it first.")
-        members = [info for info in archive.infolist() if not info.is_dir() and not _LITTER.search(_path(info))]
+        listed = (info for info in archive.infolist() if _path(info) and not info.filename.endswith(("/", "\\")))
+        members = [info for info in listed if not _LITTER.search(_path(info))]
         if not members:
             raise UserError(f"{file.name} is an archive with no files in it.")
         if all(info.flag_bits & _ENCRYPTED for info in members):

@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass, replace
 import numpy as np
 
 from analysis import quantities
-from analysis.combining.part import Remarks, naming
+from analysis.combining.part import Remarks
 from analysis.errors import UserError
 from analysis.limits import MEGABYTE, Limits
 from analysis.names import distinct_by_file
@@ -95,8 +95,7 @@ def read(files: Sequence[File], limits: Limits, corrections: Corrections = AS_FO
         except _PastLimitError:
             raise
         except UserError as error:
-            reason = str(error)
-            refused.append(Refusal(file.name, reason if file.name in reason else naming(file.name, reason)))
+            refused.append(_refusal(file.name, str(error)))
             continue
         spectra, values = sum(map(len, found.blocks)), sum(block.values.size for block in found.blocks)
         remaining.check_total(file.name, spectra, values)
@@ -105,6 +104,11 @@ def read(files: Sequence[File], limits: Limits, corrections: Corrections = AS_FO
         )
         taken.append((file.name, found))
     return Reading(tuple(taken), tuple(refused))
+
+
+def _refusal(name: str, reason: str) -> Refusal:
+    is_named = reason.startswith((f"{name} ", f"{name},")) or ("." in name and name in reason)
+    return Refusal(name, reason if is_named else f"{name}: {reason}")
 
 
 def _with_quantities(found: Found, corrections: Corrections) -> Found:

@@ -149,3 +149,14 @@ def test_one_contributors_text_does_not_cost_a_pool_its_numbers():
     loaded = pooled([(name, one(name, metadata={"c": column})) for name, column in amounts.items()], Limits())
     assert_array_equal(loaded.spectra.metadata["c"], [1, 2, np.nan])
     assert loaded.notes[0].startswith("Cy")
+
+
+def test_one_labelled_file_does_not_outvote_many_that_are_not():
+    loaded = combined(one("odd", y_quantity=ABSORBANCE), one("a", 4e4 * BAND), one("b", 5e4 * BAND))
+    assert (loaded.spectra.names, loaded.spectra.y_quantity) == (("a", "b"), UNKNOWN_Y)
+
+
+def test_a_scan_of_masses_that_lacks_one_row_is_no_list_of_peaks():
+    masses = {"x_quantity": quantities.MASS_TO_CHARGE}
+    loaded = combined(one("a", **masses), one("b", **masses), one("c", x=np.delete(X, 50), **masses))
+    assert_allclose(loaded.spectra.values[2], X / 1000)

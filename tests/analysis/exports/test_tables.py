@@ -16,7 +16,7 @@ NUMBERS = [0.1 + 0.2, -1e-300, 2**53 - 1, np.float64(1 / 3)]
 
 
 def opened(content):
-    return CalamineWorkbook.from_filelike(io.BytesIO(content), load_merged_cells=False)
+    return CalamineWorkbook.from_filelike(io.BytesIO(content))
 
 
 def rows_in(content):
@@ -38,7 +38,7 @@ def test_no_text_in_a_csv_starts_a_formula_and_all_can_be_restored(text):
 
 def test_a_workbook_holds_text_as_text_and_numbers_in_full():
     content = workbook_bytes({"a": (TEXTS, [[*NUMBERS, np.nan, np.True_, np.inf]])})
-    header, row = opened(content).get_sheet_by_name("a").to_python()
+    header, row = opened(content).get_sheet_by_name("a", load_merged_cells=False).to_python()
     assert (header, row[:7]) == (TEXTS, [*NUMBERS, "", True, "inf"])
     sheet = zipfile.ZipFile(io.BytesIO(content)).read("xl/worksheets/sheet1.xml")
     assert b"</f>" not in sheet

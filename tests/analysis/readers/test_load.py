@@ -86,3 +86,9 @@ def test_real_files_give_their_known_values(public_data, folder):
         assert len(x) == entry["n_points"] or entry["repeats_x"]
         wanted = [entry[key] for key in ("x_min", "x_max", "y_at_x_min", "y_at_x_max", "y_max")]
         np.testing.assert_allclose([x[0], x[-1], y[0], y[-1], y.max()], wanted, rtol=1e-4)
+
+
+def test_a_data_set_without_a_quantity_is_never_refused_for_what_is_added():
+    counts = load([File("a.dx", built.jcamp_of([5e3, 9e3, 4e3], YUNITS=None))], Limits(), strict=True).spectra
+    with pytest.raises(UserError, match=r"^day 1/run\.dx"):
+        add(counts, GOOD, Limits())
