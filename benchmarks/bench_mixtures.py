@@ -47,12 +47,13 @@ KINDS = {
     "a trace, 0.5 to 5 % of the others": Kind(trace=(0.005, 0.05), noise=(0.0005, 0.005)),
     "fewer samples than substances": Kind(samples=(1, 3), substances=(4, 5)),
     "a substance has no reference": Kind(missing=True),
+    "the same, with absent ones 5 to 30 % from a present one": Kind(missing=True, absent_unlikeness=(0.05, 0.3)),
     "few samples, and one has no reference": Kind(samples=(1, 3), substances=(4, 5), missing=True),
 }
 
 
 def simulated(kind, seed):
-    """(spectra, references, recipe, true amounts (n, m), whether a substance lacks a reference)."""
+    """(spectra, references, recipe, true amounts (n, m))."""
     rng = np.random.default_rng(seed)
     n, p, k = (round(between(ends, rng)) for ends in (kind.samples, (150, 700), kind.substances))
     pure = pure_spectra(kind.shape, k + 2, p, rng)
@@ -70,7 +71,7 @@ def simulated(kind, seed):
     points = np.unique([*range(0, p, 3 if kind.coarse else 1), p - 1])
     given = slice(int(kind.missing), None)
     references = spectra_of(references[given, points], 400 + points)
-    return spectra_of(values), references, Recipe(), amounts[:, given], kind.missing
+    return spectra_of(values), references, Recipe(), amounts[:, given]
 
 
 def _like(spectrum, other, unlikeness):
@@ -97,17 +98,17 @@ def real(kind, seed, spectra, amounts):
     if kind == "1 to 3 solutions":
         rows = np.sort(rng.choice(rows, rng.integers(1, 4), replace=False))
     truth, given = amounts[rows] / amounts[standards].max(axis=0), np.arange(4)
-    if missing := kind == "an ion has no reference":
+    if kind == "an ion has no reference":
         given = np.delete(given, rng.choice(np.flatnonzero(truth.any(axis=0))))
     references = replace(spectra.take(standards[given]), metadata={})
-    return spectra.take(rows), references, REAL_KINDS[kind], truth[:, given], missing
+    return spectra.take(rows), references, REAL_KINDS[kind], truth[:, given]
 
 
 def rates(cases):
     """Of present references, the share found; of absent ones, the share not found; the share of sets with a warning;
     and the median over sets of the amounts' root mean square error."""
     found, there, warned, errors = [], [], [], []
-    for spectra, references, recipe, truth, _ in cases:
+    for spectra, references, recipe, truth in cases:
         result = match(spectra, references, recipe)
         found += [verdict.present for verdict in result.references]
         there += truth.any(axis=0).tolist()

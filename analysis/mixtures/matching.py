@@ -19,6 +19,7 @@ from analysis.wording import listed, percent
 Test: TypeAlias = Literal["target", "amounts"]
 
 _TOO_MUCH_LEFT = 0.08  # of the signal, beyond its noise, for errors in the references to account for
+_LEFT_BY_DRIFT = 0.05  # what a poor blank leaves, on an instrument that is seen to drift
 _COLLINEAR = 0.05  # a distinctness below this magnifies the error of an amount twentyfold
 _NEEDED = 3.0  # times the largest pattern in the residuals
 _SPECTRA_JUDGED = 200  # enough to tell the noise in the residuals
@@ -29,7 +30,7 @@ class Verdict:
     """On one reference. `spectrum` (p,) is it after the steps, and `fit` (p,) its best fit from the factor space.
 
     misfit is |spectrum − fit| / |spectrum|. It is found by the "target" test if that is within `limit`, or else by its
-    "amounts", if the other references can't account for the data without it.
+    "amounts", if the references account for the data, and can't do so without it.
     """
 
     name: str
@@ -93,8 +94,16 @@ def match(spectra: Spectra, references: Spectra, recipe: Recipe, remember: Remem
     amounts = non_negative_amounts(values, targets)
     residuals = values - amounts @ targets
     left, whole = np.linalg.norm(residuals, axis=1), np.linalg.norm(values, axis=1)
-    white = _white_noise_in(residuals)
+    share_left, white = float(np.linalg.norm(left) / np.linalg.norm(whole)), _white_noise_in(residuals)
+    of_noise = 2 * max(white, space.noise) / space.size
+    accounted = share_left <= np.hypot(_TOO_MUCH_LEFT, of_noise)
+
     needed = contributions(amounts, targets) > max(_rival(residuals, white), TOLERANCE * np.linalg.norm(whole))
+    # A look-alike of an unknown substance is needed too. So the fit has to be good, and where the samples are enough
+    # for the target test, as good as their noise allows.
+    too_few = space.rank == len(values) or space.rank < _independent(targets[in_space | needed])
+    tolerance = _TOO_MUCH_LEFT if too_few else _LEFT_BY_DRIFT if space.drift > space.noise / 2 else TOLERANCE
+    needed &= share_left <= np.hypot(tolerance, of_noise)
     present = in_space | needed
 
     verdicts = []
@@ -104,8 +113,7 @@ def match(spectra: Spectra, references: Spectra, recipe: Recipe, remember: Remem
 
     notes = [*data.notes, *(verdict.reason for verdict in verdicts if verdict.found_by == "amounts")]
     unexplained = max(space.rank - _independent(targets[present]), 0)
-    share_left = float(np.linalg.norm(left) / np.linalg.norm(whole))
-    if unexplained or share_left > np.hypot(_TOO_MUCH_LEFT, 2 * max(white, space.noise) / space.size):
+    if unexplained or not accounted:
         notes.append(_warning(space.rank, unexplained, share_left))
     notes += _doubts(references.names, targets, too_noisy=(misfits <= limits) & ~present)
     return Match(

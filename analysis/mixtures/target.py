@@ -14,7 +14,7 @@ TOLERANCE = 0.02  # of a reference's size: how far a spectrum taken on another d
 LOOSEST = 0.35  # a fit that misses by more is another spectrum, however noisy the data
 _ABOVE_NOISE = 2.0  # times the largest eigenvalue that the suggestion leaves out
 _FAINT = 0.03  # of both the signal's size and its variance: what a drifting baseline or a poor blank comes to
-_MARGIN = 2.0  # drift has few degrees of freedom, so its size varies much about the expected one
+_DRIFT_MARGIN = 2.0  # drift has few degrees of freedom, so its size varies much about the expected one
 _WHITE_MARGIN = 1.5
 
 
@@ -42,9 +42,10 @@ class FactorSpace:
         coordinates = targets @ self.basis.T
         fits = coordinates @ self.basis
         sizes = np.linalg.norm(targets, axis=1)
-        of_data = _MARGIN * self.noise * np.linalg.norm(coordinates / self.singular_values, axis=1)
+        per_spectrum = np.hypot(_WHITE_MARGIN * self.noise, _DRIFT_MARGIN * self.drift)
+        of_data = per_spectrum * np.linalg.norm(coordinates / self.singular_values, axis=1)
         # A target's own drift doesn't show. It is taken to be the data's, and more in proportion if it is larger.
-        own_drift = _MARGIN * self.drift * np.maximum(sizes / self.size, 1)
+        own_drift = _DRIFT_MARGIN * self.drift * np.maximum(sizes / self.size, 1)
         own_noise = _WHITE_MARGIN * white_noise(targets - fits)
         limits = np.linalg.norm([of_data, own_drift, own_noise, TOLERANCE * sizes], axis=0)
         return fits, np.linalg.norm(targets - fits, axis=1) / sizes, limits / sizes

@@ -76,7 +76,7 @@ def _is_exact(model: PcaModel, rank: int) -> bool:
     possible = min(distinct - 1, len(model.x))
     if rank == possible:
         return bool(model.explained[rank - 1] > 1 - ENOUGH)  # exact copies of a few clearly different spectra
-    return bool(rank <= (possible + 3) / 2)
+    return rank <= min((possible + 3) / 2, len(model.x) - 2)
 
 
 def _last_step(shares: Vector, above: int, loadings: Matrix) -> int:

@@ -180,3 +180,16 @@ def test_all_three_sugars_are_present(public_data):
     sugars, pure = (from_csv(public_data / "data" / f"{name}.csv") for name in ("sugars", "sugars-pure"))
     result = match(sugars, pure, Recipe())
     assert (present(result), result.rank, result.notes) == (["fructose", "lactose", "ribose"], 3, ())
+
+
+def test_a_look_alike_does_not_pass_for_a_substance_that_has_no_reference():
+    look_alike = spectra_of(peaks(X, [473, 560, 650], 35), X, ["like A", "B", "C"])
+    result = match(mixtures(), look_alike, Recipe())
+    assert (present(result), result.unexplained) == (["B", "C"], 1)
+
+
+def test_one_absent_powder_is_not_found_for_sharing_the_others_background():
+    example = EXAMPLES["powders"]
+    paracetamol = example.references().take(np.array([4]))
+    assert present(match(example.spectra(), paracetamol, Recipe())) == []
+    assert present(match(example.spectra().take(np.array([0])), paracetamol, Recipe())) == []
