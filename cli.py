@@ -3,18 +3,19 @@
 import functools
 import io
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
+from analysis.commands.answer import Answer, printable
 from analysis.errors import UserError
 from analysis.limits import Limits
 from service.settings import Settings, is_loopback
 
 if TYPE_CHECKING:
-    from analysis.commands.answer import Answer
     from analysis.commands.inputs import RecipeOptions
 
 Paths = tuple[Path, ...]
@@ -31,12 +32,10 @@ class Commands(click.Group):
         try:
             return super().invoke(ctx)
         except UserError as error:
-            from analysis.commands.answer import printable
-
             raise click.ClickException(printable(str(error))) from None
 
 
-def answering(command: Callable[..., "Answer"]) -> Callable[..., None]:
+def answering(command: Callable[..., Answer]) -> Callable[..., None]:
     """Gives a command its FILE arguments, the limits and --json, and prints its answer."""
 
     @click.argument("files", nargs=-1, required=True, type=PATH, metavar="FILE...")
@@ -49,7 +48,7 @@ def answering(command: Callable[..., "Answer"]) -> Callable[..., None]:
     return run
 
 
-def with_recipe(command: Callable[..., "Answer"]) -> Callable[..., "Answer"]:
+def with_recipe(command: Callable[..., Answer]) -> Callable[..., Answer]:
     """Gives a command the options of a recipe, as its argument `recipe`."""
 
     @click.option("--recipe", "file", type=PATH, metavar="FILE", help="A recipe that the page saved.")
@@ -59,13 +58,27 @@ def with_recipe(command: Callable[..., "Answer"]) -> Callable[..., "Answer"]:
     @click.option("--samples", multiple=True, metavar="A,B", help="Use only these samples.")
     @click.option("--exclude", multiple=True, metavar="C,D", help="Leave these samples out.")
     @functools.wraps(command)
-    def run(**arguments: Any) -> "Answer":
+    def run(**arguments: Any) -> Answer:
         from analysis.commands.inputs import RecipeOptions
 
         options = {name: arguments.pop(name) for name in RecipeOptions.__dataclass_fields__}
         return command(recipe=RecipeOptions(**options), **arguments)
 
     return run
+
+
+@contextmanager
+def progress_line() -> Iterator[Callable[[int, int, str], None]]:
+    """One line that rewrites itself and then goes, on a terminal only."""
+
+    def show(text: str) -> None:
+        if sys.stderr.isatty():
+            click.echo(f"\r{printable(text):60.60}\r", err=True, nl=False)
+
+    try:
+        yield lambda done, total, what: show(f"{done / total:4.0%} {what}")
+    finally:
+        show("")
 
 
 data_dir_option = click.option(
@@ -107,7 +120,7 @@ def serve(
 
 @main.command()
 @answering
-def read(files: Paths, limits: Limits) -> "Answer":
+def read(files: Paths, limits: Limits) -> Answer:
     """Show what files hold, as it is stored."""
     from analysis.commands.read import answer
 
@@ -119,11 +132,53 @@ def read(files: Paths, limits: Limits) -> "Answer":
 @with_recipe
 @click.option("--components", type=int, metavar="K", help="How many to keep, in place of the suggested number.")
 @click.option("--project", multiple=True, type=PATH, metavar="FILE", help="New spectra for the model. Repeatable.")
-def pca(files: Paths, limits: Limits, recipe: "RecipeOptions", components: int | None, project: Paths) -> "Answer":
+def pca(files: Paths, limits: Limits, recipe: "RecipeOptions", components: int | None, project: Paths) -> Answer:
     """Fit a PCA, flag outliers, and project new spectra."""
     from analysis.commands.pca import answer, study_of
 
     return answer(study_of(files, recipe, components, project, limits))
+
+
+@main.command()
+@answering
+@with_recipe
+@click.option("--class-column", required=True, metavar="C", help="The column that names each spectrum's class.")
+@click.option("--replicate-column", metavar="R", help="Spectra with one value here are of one specimen.")
+@click.option("--library", required=True, type=PATH, metavar="FILE", help="Made, or added to if it is there.")
+def train(
+    files: Paths,
+    limits: Limits,
+    recipe: "RecipeOptions",
+    class_column: str,
+    replicate_column: str | None,
+    library: Path,
+) -> Answer:
+    """Train one model a class, and cross-validate the library."""
+    from analysis.commands.train import answer
+
+    with progress_line() as progress:
+        return answer(files, recipe, class_column, replicate_column, library, progress, limits)
+
+
+@main.command()
+@answering
+@click.option("--library", required=True, type=PATH, metavar="FILE", help="From `train`, or from the Identify page.")
+def classify(files: Paths, limits: Limits, library: Path) -> Answer:
+    """Say which classes of a library accept each spectrum."""
+    from analysis.commands.classify import answer
+
+    return answer(files, library, limits)
+
+
+@main.command()
+@answering
+@with_recipe
+@click.option("--references", required=True, multiple=True, type=PATH, metavar="FILE", help="Repeatable.")
+def match(files: Paths, limits: Limits, recipe: "RecipeOptions", references: Paths) -> Answer:
+    """Find reference spectra in mixtures, and their amounts."""
+    from analysis.commands.match import answer
+
+    return answer(files, recipe, references, limits)
 
 
 @main.command()

@@ -27,7 +27,7 @@ def files_at(paths: Sequence[Path], limits: Limits) -> list[File]:
             content = file.read(size or limits.upload_bytes + 1)  # a pipe tells no size
         taken += len(content)
         _check_size(f"With {path} the files have at least", taken, limits)
-        files.append(File(os.fsencode(path.as_posix()).decode(errors="replace"), content))
+        files.append(File(as_text(path), content))
     return files
 
 
@@ -37,6 +37,11 @@ def file_at(path: Path, limits: Limits) -> File:
         if path.is_dir():
             raise UserError(f"{path} is a folder. Name the file itself.")
     return files_at([path], limits)[0]
+
+
+def as_text(path: Path) -> str:
+    """A path may hold bytes that are no text, and so can't be saved as any."""
+    return os.fsencode(path.as_posix()).decode(errors="replace")
 
 
 def check_spared(outputs: Iterable[Path], inputs: Sequence[Path]) -> None:

@@ -7,8 +7,6 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
-import numpy as np
-
 MOST_ROWS = 20
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
@@ -45,7 +43,9 @@ def table(header: Sequence[str], rows: Iterable[Sequence[str]], total: int, word
     return ["", *lines, *more]
 
 
-def _listed(value: np.ndarray | np.generic) -> Any:
+def _listed(value: Any) -> Any:
+    import numpy as np  # not above, so that --help needn't wait for it
+
     if value.dtype.kind == "f" and not np.isfinite(value).all():
         return np.where(np.isfinite(value), np.asarray(value, dtype=object), np.array(None)).tolist()
     return value.tolist()

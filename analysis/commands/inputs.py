@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from analysis.disk import file_at, files_at
+from analysis.disk import as_text, file_at, files_at
 from analysis.errors import UserError
 from analysis.limits import Limits
 from analysis.pick import Pick
@@ -13,6 +13,7 @@ from analysis.recipe import Recipe, Scale
 from analysis.recipe_file import RecipeFile
 from analysis.spectra import Spectra
 from analysis.steps import parse_step
+from analysis.wording import count
 
 
 @dataclass(frozen=True)
@@ -52,6 +53,11 @@ def inputs(paths: Sequence[Path], options: RecipeOptions, limits: Limits) -> tup
     held_out = tuple(name for name in recipe.held_out if name not in exclude)
     recipe = replace(recipe, samples=samples or recipe.samples, exclude=tuple(exclude), held_out=held_out)
     return loaded, replace(saved, recipe=recipe)
+
+
+def name_of(paths: Sequence[Path]) -> str:
+    first = as_text(Path(paths[0].resolve().stem))
+    return first if len(paths) == 1 else f"{first} and {count(len(paths) - 1, 'more file')}"
 
 
 def names_in(lists: Sequence[str], spectra: Spectra) -> tuple[str, ...]:

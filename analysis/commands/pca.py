@@ -8,7 +8,7 @@ import numpy as np
 
 from analysis.arrays import Indices
 from analysis.commands.answer import Answer, table
-from analysis.commands.inputs import RecipeOptions, data_set, inputs
+from analysis.commands.inputs import RecipeOptions, data_set, inputs, name_of
 from analysis.limits import Limits
 from analysis.memo import Remember
 from analysis.outliers import flag
@@ -32,8 +32,8 @@ def study_of(
     samples = place(model, spectra, treated(spectra, saved.recipe, remember), new)
     if unknowns:
         notes += [*unknowns.notes, *model.treatment.notes_on(unknowns.spectra)]
-    name = paths[0].resolve().stem if len(paths) == 1 else count(len(paths), "file")
-    return Study(name, samples, wanted or default_components(model), flag(model, spectra), tuple(notes), new)
+    k = wanted or default_components(model)
+    return Study(name_of(paths), samples, k, flag(model, spectra), tuple(notes), new)
 
 
 def answer(study: Study) -> Answer:

@@ -1,0 +1,47 @@
+"""`spectral-pca classify`: a library's verdict on each unknown."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from analysis.classes.figures import figures
+from analysis.classes.file import library_from_bytes
+from analysis.classes.library import Library
+from analysis.classes.verdicts import Verdicts, classify
+from analysis.commands.answer import Answer, table
+from analysis.commands.inputs import data_set
+from analysis.disk import file_at
+from analysis.limits import Limits
+from analysis.wording import listed
+
+
+def answer(paths: Sequence[Path], path: Path, limits: Limits) -> Answer:
+    file = file_at(path, limits)
+    library = library_from_bytes(file.content, file.name, limits)
+    loaded = data_set(paths, limits)
+    verdicts = classify(library, loaded.spectra)
+    return Answer(
+        lambda: {"results": [_result(verdicts, row) for row in range(len(verdicts.samples))]},
+        lambda: _lines(library, verdicts),
+        [*loaded.notes, *verdicts.notes],
+    )
+
+
+def _result(verdicts: Verdicts, row: int) -> dict[str, Any]:
+    numbers = zip(verdicts.classes, verdicts.mahalanobis[row], verdicts.q[row], verdicts.p_value[row], strict=True)
+    return {
+        "name": verdicts.samples[row],
+        "accepted": verdicts.accepted_by(row),
+        "nearest": verdicts.classes[verdicts.nearest[row]],
+        "classes": {name: {"mahalanobis": d, "q": q, "p_value": p} for name, d, q, p in numbers},
+    }
+
+
+def _lines(library: Library, verdicts: Verdicts) -> Iterator[str]:
+    yield verdicts.summary
+    yield figures(library).summary
+    rows = (
+        [name, listed(verdicts.accepted_by(row), 3) or "–", verdicts.classes[at], f"{verdicts.p_value[row, at]:.2g}"]
+        for row, (name, at) in enumerate(zip(verdicts.samples, verdicts.nearest, strict=True))
+    )
+    yield from table(["Sample", "Accepted by", "Nearest", "Its p-value"], rows, len(verdicts.samples), words=3)
