@@ -64,7 +64,7 @@ def cells(file: File, limits: Limits, most_rows: int | None = None) -> list[list
             return []
     else:
         delimited = text.delimited(file)
-    grid = table.grid_of(delimited if most_rows is None else table.head_of(delimited), file.name, limits)
+    grid = Grid(delimited if most_rows is None else table.head_of(delimited), file.name, limits)
     return [grid.row(row) for row in range(grid.shape[0])[:most_rows]]
 
 
@@ -77,7 +77,7 @@ def _preview(
     most_columns: int,
     sheet: workbook.Sheet | None,
 ) -> Preview:
-    grid = table.grid_of(table.head_of(delimited), file.name, limits)
+    grid = Grid(table.head_of(delimited), file.name, limits)
     reading, problem = None, None
     try:
         reading = table.readings(grid, file.name, limits, corrections)[0]

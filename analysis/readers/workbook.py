@@ -16,6 +16,7 @@ from analysis.readers import sheet_dump, table
 from analysis.readers.contract import Corrections, File, Found
 from analysis.readers.table import dialect
 from analysis.readers.table.dialect import Delimited
+from analysis.readers.table.grid import SPARE_CELLS
 from analysis.readers.table.layout import NoSpectra
 from analysis.wording import listed
 
@@ -71,7 +72,7 @@ def read(file: File, limits: Limits, corrections: Corrections) -> Found:
 def sheets(file: File, limits: Limits, only: str | None = None) -> Generator[Sheet, None, None]:
     """Visible sheets first. Close the generator to stop the process that reads them."""
     memory = BASE_MEMORY + min(MEMORY_A_BYTE * _unpacked_size(file, limits), MEMORY_A_VALUE * limits.values)
-    cells = 2 * limits.values + table.SPARE_CELLS
+    cells = 2 * limits.values + SPARE_CELLS
     wanted = [] if only is None else [only]
     command = [sys.executable, "-P", sheet_dump.__file__, str(memory), str(cells), json.dumps(wanted)]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as dump:

@@ -9,6 +9,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from analysis.arrays import Matrix
 from analysis.errors import UserError
 from analysis.limits import Limits
 from analysis.quantities import UNKNOWN_Y
@@ -23,15 +24,12 @@ from analysis.readers.table.settings import Settings
 
 HEAD_BYTES = 4_000_000
 HEAD_LINES = 20
-CELLS_A_VALUE = 8
-"""A long table spends several cells on each value."""
-SPARE_CELLS = 1_000_000
 MOST_NOTES = 12
 
 
 def read(text: Delimited, source: str, stem: str, limits: Limits, corrections: Corrections) -> Found:
     """Refusals name `source`, and spectra with no name of their own are named after `stem`."""
-    grid = grid_of(text, source, limits)
+    grid = Grid(text, source, limits)
     if len(text.content) > 2 * HEAD_BYTES and (
         grid.shape[0] * grid.shape[1] > limits.values or grid.shape[0] > limits.points
     ):
@@ -49,7 +47,8 @@ def read(text: Delimited, source: str, stem: str, limits: Limits, corrections: C
     for part in _merged(parts):
         names = [name or (stem if total == 1 else f"{stem} {place}") for place, name in enumerate(part.names, done + 1)]
         done += len(names)
-        along, guessed = settings.axis(corrections.x_quantity or part.x_quantity, part.x[np.isfinite(part.x)])
+        stated = corrections.x_quantity or (part.x_quantity if part.is_certain else None)
+        along, guessed = (stated, list[str]()) if stated else settings.axis(part.x_quantity, part.x)
         metadata = {key: typed(cells, text.marks) for key, cells in part.metadata.items()}
         order = slice(None, None, -1 if part.x[0] > part.x[-1] else 1)  # a view, where sorting would copy
         measured = part.y_quantity or settings.y_quantity or UNKNOWN_Y
@@ -60,19 +59,6 @@ def read(text: Delimited, source: str, stem: str, limits: Limits, corrections: C
     if len(notes) > MOST_NOTES:
         notes[MOST_NOTES - 1 :] = [f"There are {len(notes) - MOST_NOTES + 1:,} more notes like these."]
     return Found(tuple(blocks), tuple(notes), found[0].layout)
-
-
-def grid_of(text: Delimited, source: str, limits: Limits) -> Grid:
-    """Refuses text with far more cells than the limit on values could need."""
-    most = CELLS_A_VALUE * limits.values + SPARE_CELLS
-    lines = text.content.count(b"\n") if len(text.content) > limits.values else 0
-    if lines > limits.values + SPARE_CELLS:
-        raise UserError(f"{source} has {lines:,} lines, and the limit is {limits.values:,} values.")
-    grid = Grid(text)
-    if grid.shape[0] * grid.shape[1] > most:
-        size = f"{grid.shape[0]:,} lines of up to {grid.shape[1]:,} cells"
-        raise UserError(f"{source} has {size}, and the limit is {limits.values:,} values. Use a smaller part of it.")
-    return grid
 
 
 def head_of(text: Delimited) -> Delimited:
@@ -103,7 +89,11 @@ def readings(grid: Grid, source: str, limits: Limits, corrections: Corrections) 
 
 def _is_spectral(part: Part) -> bool:
     x = part.x[np.isfinite(part.x)]
-    return len(x) > 1 and x.min() < x.max() and part.values.size > 0 and not np.isnan(part.values).all()
+    return len(x) > 1 and x.min() < x.max() and part.values.size > 0 and _has_a_value(part.values)
+
+
+def _has_a_value(values: Matrix) -> bool:
+    return not (np.isnan(values[0]).all() and np.isnan(values).all())
 
 
 def _check_whole(grid: Grid, reading: Reading) -> None:
@@ -121,7 +111,7 @@ def _check_whole(grid: Grid, reading: Reading) -> None:
 
 def _check_by_its_head(grid: Grid, source: str, limits: Limits, corrections: Corrections) -> None:
     """Refuses a large table that is past a limit if it goes on as it starts, before its numbers take any memory."""
-    head = Grid(head_of(grid.text))
+    head = Grid(head_of(grid.text), source, limits)
     try:
         first, *others = readings(head, source, limits, corrections)
     except UserError:

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from analysis.arrays import Vector
 from analysis.readers.table.header import Header
-from analysis.readers.table.headings import AxisHint, axis_hint, describes_samples
+from analysis.readers.table.headings import AxisHint, axis_hint, describes_samples, is_general
 from analysis.readers.table.trend import Trend
 
 LEADING_COLUMNS = 12
@@ -26,11 +27,14 @@ def find(header: Header) -> AxisColumn | None:
     best: tuple[tuple[bool, bool, bool, int], AxisColumn] | None = None
     for place, column in enumerate(columns[:LEADING_COLUMNS]):
         label, x = header.label(column), block.column(column)
-        hint = axis_hint(label)
+        hint, trend = axis_hint(label), Trend.of(x)
+        if place and not trend.is_ordered and not is_general(label):
+            hint = AxisHint.NONE
         if hint < AxisHint.VAGUE and place == len(columns) - 1:
             continue
-        trend = Trend.of(x)
-        if not trend.step or not _may_be_axis(trend, hint, place, Trend.of(np.unique(x)) if place < 3 else trend):
+        if not trend.step or not _may_be_axis(x, trend, hint, place):
+            continue
+        if hint == AxisHint.NONE and len(columns) > 2 and not _is_beyond_chance(trend, len(columns), header):
             continue
         after_names = bool(len(block.textual)) and block.textual[0] < column and len(columns) > 8
         likeness = trend.likeness - 3 * after_names - 3 * (describes_samples(label) and hint < AxisHint.SPECTRAL)
@@ -42,9 +46,17 @@ def find(header: Header) -> AxisColumn | None:
     return best[1] if best else None
 
 
-def _may_be_axis(trend: Trend, hint: AxisHint, place: int, in_order: Trend) -> bool:
+def _may_be_axis(x: Vector, trend: Trend, hint: AxisHint, place: int) -> bool:
     if hint == AxisHint.SPECTRAL:
         return True
     if trend.is_ordered:
         return place == 0 or hint == AxisHint.VAGUE or trend.even or (trend.points >= 50 and not trend.backward)
+    in_order = Trend.of(np.unique(x))
     return place < 3 and in_order.even and in_order.points >= 10 and in_order.high >= 100
+
+
+def _is_beyond_chance(trend: Trend, columns: int, header: Header) -> bool:
+    """A few values are often in order by chance, and so is a spectrum that only rises."""
+    if trend.points < 8:
+        return trend.high >= 50 and (columns <= 8 or (trend.even and bool(header.label_rows)))
+    return trend.even or trend.high >= 10

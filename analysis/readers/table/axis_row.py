@@ -66,8 +66,8 @@ def at(block: Block, row: int, chosen: Indices | None = None) -> AxisRow | None:
     below = block.rows[block.rows > row][:50]
     if len(x) < 2 or (chosen is None and not (grid.kinds[np.ix_(below, columns[:200])] == NUMBER).any()):
         return None
-    if not wording and grid.kinds[row, columns[0] - shift] == NUMBER:
-        wording = grid.row(row, columns[0] - shift + 1)[-1].lstrip("+-0123456789.,eE ")
+    if not wording and grid.kinds[row, columns[1] - shift] == NUMBER:
+        wording = grid.row(row, columns[1] - shift + 1)[-1].lstrip("+-0123456789.,eE ")
     share = len(x) / max(len(block.numeric), 1)
     return AxisRow(row, columns, x, wording, shift, _likeness(x, wording) - 3 * (share < 0.3 and len(x) < 8))
 
@@ -132,7 +132,7 @@ def _is_a_spectrum(block: Block, axis: AxisRow) -> bool:
     ):
         return True
     if has_corner or len(below) < 2:
-        return False
+        return not is_first and trend.points < 10
     return not _stands_out(block, axis, below) and not (trend.even and trend.backward == 0 and trend.points >= 10)
 
 

@@ -5,10 +5,11 @@ from functools import cached_property
 
 import numpy as np
 
-from analysis.arrays import Indices, Matrix, Vector
-from analysis.readers.table.grid import EMPTY, NUMBER, WORD, Grid, take
+from analysis.arrays import Indices, Mask, Matrix, Vector
+from analysis.readers.table.grid import EMPTY, MISSING, NUMBER, WORD, Grid, take
 from analysis.readers.table.trend import Trend
 
+MOST_MIXED_COLUMNS = 4
 LONGEST_FRINGE = 30
 """Lines of numbers that may cling to a table's top or bottom without belonging to it."""
 
@@ -34,18 +35,28 @@ class Block:
     @cached_property
     def _tallies(self) -> tuple[Indices, Indices]:
         kinds = take(self.grid.kinds, self.rows, np.arange(self.grid.extents[self.rows].max()))
-        return (kinds == NUMBER).sum(axis=0, dtype=np.int32), (kinds == WORD).sum(axis=0, dtype=np.int32)
+        mixed = np.flatnonzero((kinds != NUMBER).any(axis=0))
+        numbers, words = np.full(kinds.shape[1], len(kinds)), np.zeros(kinds.shape[1], np.intp)
+        numbers[mixed], words[mixed] = ((kinds[:, mixed] == kind).sum(axis=0) for kind in (NUMBER, WORD))
+        return numbers, words
 
     @cached_property
     def numeric(self) -> Indices:
         """The columns of numbers."""
-        numbers, words = self._tallies
-        return np.flatnonzero((numbers >= min(2, len(self.rows))) & (numbers > words / 4))
+        numbers, _ = self._tallies
+        is_numeric = numbers >= min(2, len(self.rows))
+        is_numeric[self.textual] = False
+        return np.flatnonzero(is_numeric & (numbers > self._tallies[1] / 4))
 
     @cached_property
     def textual(self) -> Indices:
+        """The columns of words, and those where a few numbers recur among words, as in '1', '2', 'blank'."""
         numbers, words = self._tallies
-        return np.flatnonzero((words >= len(self.rows) / 2) & (numbers <= words / 4))
+        is_textual = (words >= len(self.rows) / 2) & (numbers <= words / 4)
+        for column in np.flatnonzero((words > 2) & (numbers > 2) & ~is_textual)[:MOST_MIXED_COLUMNS].tolist():
+            values = self.column(column)
+            is_textual[column] = 3 * len(np.unique(values[~np.isnan(values)])) <= numbers[column]
+        return np.flatnonzero(is_textual | ((words > 2) & (numbers == 0) & (words >= len(self.rows) / 4)))
 
     def column(self, column: int) -> Vector:
         return self.grid.numbers[self.rows, column]
@@ -63,10 +74,22 @@ def runs(grid: Grid, first_row: int = 0) -> list[Indices]:
     """Runs of lines that have two numbers or start with one. A blank line does not end a run."""
     leading = grid.kinds[np.arange(grid.shape[0]), (grid.kinds != EMPTY).argmax(axis=1)]
     is_numeric = (grid.number_counts > 1) | (leading == NUMBER)
+    is_numeric |= _lacks_its_value(grid)
     is_numeric[:first_row] = False
     rows = np.flatnonzero(is_numeric)
     texts_before = np.cumsum((grid.extents > 0) & ~is_numeric)[rows]
     return np.split(rows, np.flatnonzero(texts_before[1:] != texts_before[:-1]) + 1) if len(rows) else []
+
+
+def _lacks_its_value(grid: Grid) -> Mask:
+    """Lines such as 'oil,400,' that are like their neighbours but for a gap."""
+    is_full = grid.number_counts > 1
+    alike = grid.widths[1:] == grid.widths[:-1]
+    follows, precedes = np.append(False, alike & is_full[:-1]), np.append(alike & is_full[1:], False)
+    is_named = (grid.kinds[:, 0] != EMPTY) & (grid.widths > 2)
+    has_a_name = is_named & (grid.number_counts < grid.extents)
+    beside_its_like = (follows & np.roll(has_a_name, 1)) | (precedes & np.roll(has_a_name, -1) & (grid.widths < 10))
+    return (grid.number_counts == 1) & ((follows & precedes) | (is_named & beside_its_like))
 
 
 def joined(grid: Grid, pieces: list[Indices]) -> list[Block]:
@@ -89,8 +112,12 @@ def _carries_on(grid: Grid, group: list[Indices], piece: Indices) -> bool:
     last, following = group[-1][-1], piece[0]
     if grid.number_counts[last] < 2 and grid.number_counts[following] < 2:
         return False
+    kinds = grid.kinds[last]
+    is_comment = following - last <= 3 and grid.extents[last + 1 : following].max() < grid.extents[last]
+    if is_comment and (kinds == WORD).any() and np.array_equal(kinds, grid.kinds[following]):
+        return True
     before = np.concatenate([run[-3:] for run in group[-3:]])[-3:]
-    column = int((grid.kinds[last] == NUMBER).argmax())
+    column = int((kinds == NUMBER).argmax())
     x = grid.numbers[np.append(before, piece[:3]), column]
     steps = np.diff(x)
     if len(steps) < 2 or not ((steps > 0).all() or (steps < 0).all()) or grid.extents[last] != grid.extents[following]:
@@ -107,7 +134,7 @@ def trimmed(block: Block) -> Block:
         return trimmed(replace(block, rows=block.rows[narrow:]))
     lead = int(block.numeric[0])
     kinds = block.grid.kinds[block.rows, lead]
-    numbered = np.flatnonzero(kinds == NUMBER)
+    numbered = np.flatnonzero((kinds == NUMBER) | (kinds == MISSING))
     start, stop = int(numbered[0]), int(numbered[-1]) + 1
     # The first of several axes may be shorter than the others.
     if start > LONGEST_FRINGE and not (kinds[:start] == WORD).any():

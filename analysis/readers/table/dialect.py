@@ -1,5 +1,6 @@
 """Finds a text table's separator and decimal mark, and rewrites it so that a plain split gives its cells."""
 
+import math
 import re
 from collections import Counter
 from dataclasses import dataclass
@@ -12,11 +13,12 @@ HIDDEN_SEPARATOR, HIDDEN_NEWLINE = b"\x1f", b"\x1e"
 SEPARATORS = ("\t", ";", "|", ",", " ")
 """In order of preference: the later ones also occur inside names and numbers."""
 
-SAMPLED_LINES = 40
+OPENING_LINES, SAMPLED_LINES = 8, 40
 LONGEST_CELL_OF_SEVERAL_LINES = 1000
 
 _DECLARED = re.compile(rb'"?sep=(.)"?[,;\t]*\r?\n', re.IGNORECASE)
 _SEVERAL_NUMBERS = re.compile(r"[-+.\deE]*+[,;|\s][-+.,;|\s\deE]*+")
+_WHOLLY_QUOTED = re.compile(r'(?:"(?:[^"]|"")*+")?')
 _COMMA_NUMBER = r"-?\d++,\d++(?:[eE][+-]?\d++)?"
 _COMMAS_FOR_BOTH = re.compile(rf" *{_COMMA_NUMBER}(?:, *{_COMMA_NUMBER})++,?")
 
@@ -40,6 +42,9 @@ def from_text(content: bytes) -> Delimited:
     if declared := _DECLARED.match(content):
         content = b"\n" + content[declared.end() :]
     lines = _sample(content)
+    if all(_WHOLLY_QUOTED.fullmatch(line) for line in lines):
+        content = content.replace(b'"', b"")
+        lines = _sample(content)
     separator = declared[1].decode("latin_1") if declared and declared[1].isascii() else _separator(lines)
     if separator == "," and _commas_do_both(lines):
         content = re.sub(rb"(?<![\d.])(-?\d++),(\d++(?:[eE][+-]?\d++)?)", rb"\1.\2", content)
@@ -61,11 +66,12 @@ def from_sheet(content: bytes) -> Delimited:
 
 
 def _sample(content: bytes) -> list[str]:
-    """Lines from all over the file, and of a long line only the cells near its ends."""
-    lines, end = [], -1
-    for place in range(0, len(content), len(content) // SAMPLED_LINES + 1):
-        if place <= end:
-            continue
+    """The first lines and some from all over the file, and of a long line only the cells near its ends."""
+    lines, end, stride = [], -1, len(content) // SAMPLED_LINES + 1
+    for number in range(OPENING_LINES + SAMPLED_LINES):
+        place = end + (1 if number < OPENING_LINES else stride)
+        if place >= len(content):
+            break
         start = content.rfind(b"\n", 0, place) + 1
         end = content.find(b"\n", place) % (len(content) + 1)
         pieces = [content[start:end]] if end - start < 1000 else _ends(content, start, end)
@@ -81,7 +87,7 @@ def _ends(content: bytes, start: int, end: int) -> list[bytes]:
 
 def _cells(line: str, separator: str) -> list[str]:
     if '"' in line:
-        return [cell.strip('" ') for cell in re.findall(rf'(?: *"[^"]*"|[^{re.escape(separator)}])+', line)]
+        return [cell.strip('" ') for cell in re.findall(rf'(?:"[^"]*"|[^{re.escape(separator)}])+', line)]
     return line.split() if separator == " " else [cell.strip() for cell in line.split(separator)]
 
 
@@ -99,7 +105,8 @@ def _splits(line: str, separator: str) -> bool:
     whole = unsplit = 0
     for cell in _cells(line, separator):
         plain = NUMERAL.fullmatch(cell) or GROUPED[","].fullmatch(cell) or GROUPED["."].fullmatch(cell)
-        if plain or (separator not in ", " and Marks().number(cell) > -float("inf")):
+        may_be_spaced = separator not in ", " or cell.endswith(("nm", "%"))
+        if plain or (may_be_spaced and math.isfinite(Marks().number(cell))):
             whole += 1
         elif _SEVERAL_NUMBERS.fullmatch(cell):
             unsplit += 1
@@ -136,7 +143,7 @@ def _marks(rows: list[list[str]], separator: str) -> tuple[Marks, tuple[str, ...
         # Some programs write the axis with one decimal mark and the values with the other.
         is_axis = any(cell.index(other) == 3 for _, cell in doubtful[other])
         beside_thousands = any(cell.index(other) < 3 for _, cell in doubtful[other])
-        mixed = decimal[other] > decimal[mark] / 10 or (is_axis and not beside_thousands)
+        mixed = decimal[other] > max(2, decimal[mark] / 100) or (is_axis and not beside_thousands)
         return Marks(mark, "" if mixed else other), ()
     if not doubtful[","]:
         return Marks(), ()

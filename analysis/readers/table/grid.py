@@ -1,44 +1,50 @@
 """A file's cells: all their numbers in one matrix, and their text on demand."""
 
-import io
 import math
 from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 
-from analysis.arrays import Indices, Matrix, Vector
+from analysis.arrays import Indices, Mask, Matrix
+from analysis.errors import UserError
 from analysis.exports.tables import unguarded
+from analysis.limits import Limits
+from analysis.readers.table.bulk import count_before, plain_numbers
 from analysis.readers.table.dialect import HIDDEN_NEWLINE, HIDDEN_SEPARATOR, Delimited
 from analysis.readers.table.numerals import is_missing
 
 EMPTY, NUMBER, MISSING, WORD = range(4)
-CHUNK_BYTES = 1 << 19
-FEW_CELLS = 3000
-"""Below this, starting pandas' parser takes longer than converting the cells one by one."""
-
-_NEWLINE, _SPACE, _OTHER = b"\n x"
+CHUNK_BYTES = 1 << 20
+CELLS_A_VALUE = 8
+"""A long table spends several cells on each value."""
+SPARE_CELLS = 1_000_000
 
 
 class Grid:
-    """Rows are the file's lines, counted from 0. The matrices are filled when first used, so check `shape` first."""
+    """Rows are the file's lines, counted from 0. The matrices are filled when first used."""
 
-    def __init__(self, text: Delimited) -> None:
+    def __init__(self, text: Delimited, source: str, limits: Limits) -> None:
+        """Refuses text with far more cells than the limit on values could need."""
         self.text = text
         ends, widths = [np.zeros(1, np.intp)], [np.zeros(0, np.intp)]
+        self.shape = (0, 1)
         for start, chunk in self._chunks():
             codes = np.frombuffer(chunk, np.uint8)
-            line_ends = np.flatnonzero(codes == _NEWLINE)
-            before = np.searchsorted(np.flatnonzero(codes == text.separator[0]), line_ends)
+            line_ends = np.flatnonzero(codes == ord("\n"))
             ends.append(start + line_ends + 1)
-            widths.append(np.diff(before, prepend=0) + 1)
+            widths.append(np.diff(count_before(codes == text.separator[0], line_ends), prepend=0) + 1)
+            lines, width = self.shape = (self.shape[0] + len(line_ends), max(self.shape[1], int(widths[-1].max())))
+            if lines * max(width, CELLS_A_VALUE) > CELLS_A_VALUE * limits.values + SPARE_CELLS:
+                raise UserError(
+                    f"{source} has at least {lines:,} lines of up to {width:,} cells, "
+                    f"and the limit is {limits.values:,} values. Use a smaller part of it."
+                )
         self._starts = np.concatenate(ends)
         self.widths: Indices = np.concatenate(widths)
         """Cells in each line, empty ones too."""
-        self.shape = (len(self.widths), int(self.widths.max(initial=1)))
 
     @property
     def numbers(self) -> Matrix:
@@ -53,12 +59,15 @@ class Grid:
     @cached_property
     def extents(self) -> Indices:
         """Cells in each line up to its last filled one: 0 for a blank line."""
-        filled = self.kinds[:, ::-1] != EMPTY
-        return np.where(filled.any(axis=1), self.shape[1] - filled.argmax(axis=1), 0)
+        extents = self.widths.copy()
+        short = np.flatnonzero(self.kinds[np.arange(len(extents)), extents - 1] == EMPTY)
+        filled = self.kinds[short, ::-1] != EMPTY
+        extents[short] = np.where(filled.any(axis=1), self.shape[1] - filled.argmax(axis=1), 0)
+        return extents
 
     @cached_property
     def number_counts(self) -> Indices:
-        return (self.kinds == NUMBER).sum(axis=1, dtype=np.int32)
+        return count_in_rows(self.kinds == NUMBER)
 
     def row(self, row: int, most: int | None = None) -> list[str]:
         """The text of the row's cells, up to its last filled one."""
@@ -92,23 +101,22 @@ class Grid:
             raw = raw.replace(HIDDEN_SEPARATOR, self.text.hidden).replace(HIDDEN_NEWLINE, b"\n")
         return unguarded(raw.decode(errors="replace").strip())
 
-    def _chunks(self) -> Iterator[tuple[int, bytes]]:
+    def _chunks(self) -> Iterator[tuple[int, memoryview]]:
         """Whole lines, a few at a time, each with its line end."""
         content, start = self.text.content, 0
         while start < len(content):
             end = content.find(b"\n", start + CHUNK_BYTES) + 1 or len(content)
-            chunk = content[start:end]
-            yield start, chunk if chunk.endswith(b"\n") else chunk + b"\n"
+            chunk = memoryview(content)[start:end]
+            yield start, chunk if chunk[-1] == ord("\n") else memoryview(bytes(chunk) + b"\n")
             start = end
 
     @cached_property
     def _parsed(self) -> tuple[Matrix, NDArray[np.uint8]]:
         numbers, kinds = np.empty(self.shape), np.zeros(self.shape, np.uint8)
         classified = lru_cache(maxsize=4096)(self._classified)
-        to_column = _translation(self.text.separator, self.text.marks.decimal)
         for start, chunk in self._chunks():
-            values, odd, cells = _plain_numbers(chunk, to_column)
-            kind = (~np.isnan(values)).astype(np.uint8)
+            values, odd, cells = plain_numbers(chunk, self.text.separator, self.text.marks.decimal)
+            kind = (~np.isnan(values)).view(np.uint8)
             if cells:
                 values[odd], kind[odd] = zip(*map(classified, cells), strict=True)
             rows = slice(*np.searchsorted(self._starts, [start, start + len(chunk)]))
@@ -126,6 +134,10 @@ class Grid:
         return value, NUMBER if not math.isnan(value) else MISSING if is_missing(cell) else WORD if cell else EMPTY
 
 
+def count_in_rows(mask: Mask) -> Indices:
+    return np.diff(count_before(mask.ravel(), mask.shape[1] * np.arange(len(mask) + 1)))
+
+
 def take(matrix: NDArray[Any], rows: Indices, columns: Indices) -> NDArray[Any]:
     """matrix[rows, columns], as a view where both are evenly spaced."""
     down, across = _as_slice(rows), _as_slice(columns)
@@ -139,67 +151,3 @@ def _as_slice(indices: Indices) -> slice | Indices:
     if len(indices) and step > 0 and (indices[1:] - indices[:-1] == step).all():
         return slice(int(indices[0]), int(indices[-1]) + 1, step)
     return indices
-
-
-@lru_cache
-def _translation(separator: bytes, decimal: str) -> bytes:
-    """Turns lines into one cell a line with decimal points, and every byte that no number has into an 'x'."""
-    table = bytearray([_OTHER] * 256)
-    for code in b"0123456789+-eE\n":
-        table[code] = code
-    for code in b' \t\r"':
-        table[code] = _SPACE
-    table[ord(decimal)] = ord(".")
-    table[separator[0]] = _NEWLINE
-    return bytes(table)
-
-
-def _plain_numbers(chunk: bytes, to_column: bytes) -> tuple[Vector, Indices, list[bytes]]:
-    """Every cell that is a plain number, NaN for the rest, and the places and bytes of those that hold something else.
-
-    As one long column the cells cost pandas nothing per column, however wide the table is.
-    """
-    column = bytearray(chunk.translate(to_column))
-    codes = np.frombuffer(column, np.uint8)
-    bounds = np.append(-1, np.flatnonzero(codes == _NEWLINE))
-    is_odd = np.zeros(len(bounds) - 1, bool)
-    is_odd[np.searchsorted(bounds, np.flatnonzero(codes == _OTHER)) - 1] = True
-    odd = np.flatnonzero(is_odd)
-    starts, lengths = bounds[odd] + 1, bounds[odd + 1] - bounds[odd] - 1
-    codes[np.repeat(starts - np.cumsum(lengths) + lengths, lengths) + np.arange(lengths.sum())] = _SPACE
-
-    values = _by_pandas(column) if len(is_odd) > FEW_CELLS else None
-    if values is None:
-        values = _one_by_one(bytes(column).split(b"\n")[:-1])
-        odd = np.flatnonzero(np.isnan(values) & (np.diff(bounds) > 1))
-    spans = zip(bounds[odd].tolist(), bounds[odd + 1].tolist(), strict=True)
-    return values, odd, [chunk[before + 1 : end] for before, end in spans]
-
-
-def _by_pandas(column: bytearray) -> Vector | None:
-    """None if a cell such as '2024-01-05' is made of a number's characters without being one."""
-    try:
-        frame = pd.read_csv(
-            io.BytesIO(column),
-            names=["value"],
-            dtype=float,
-            skip_blank_lines=False,
-            skipinitialspace=True,
-            keep_default_na=False,
-            na_values=[""],
-            low_memory=False,
-        )
-    except ValueError:
-        return None
-    return frame["value"].to_numpy(copy=True)
-
-
-def _one_by_one(cells: list[bytes]) -> Vector:
-    values: list[float] = []
-    rest = iter(cells)
-    while len(values) < len(cells):
-        try:
-            values.extend(map(float, rest))
-        except ValueError:
-            values.append(math.nan)
-    return np.array(values)

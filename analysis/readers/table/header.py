@@ -24,10 +24,10 @@ class Header:
         self.label_rows = self._label_rows() if label_row is None else [label_row]
 
     def cells(self, row: int) -> list[str]:
-        """One for each column of the block."""
+        """One for each column of the grid."""
         if row not in self._cells:
             cells = lined_up(self.block, row)
-            self._cells[row] = cells + [""] * (self._reach - len(cells))
+            self._cells[row] = cells + [""] * (self.block.grid.shape[1] - len(cells))
         return self._cells[row]
 
     def label(self, column: int) -> str:
@@ -83,6 +83,10 @@ class Header:
         grid, cells = self.block.grid, self._leading(row)
         if not self._covers(row):
             return place > 0 or self._has_number(row) or axis_hint(cells[0]) < AxisHint.SPECTRAL
+        if axis_hint(cells[0]) == AxisHint.VAGUE and all(axis_hint(cell) == AxisHint.SPECTRAL for cell in cells[1:]):
+            return True
+        if any(self.cells(row)[self._reach :]) and not self._names_axis(row) and len(cells) == 2:
+            return True
         if len(cells) > 2:
             return False
         if place > 0 and axis_hint(cells[0]) < AxisHint.VAGUE:

@@ -1,8 +1,10 @@
 """What a heading says of its column: an axis, a stage of the measurement, a by-product, or a sample's own name."""
 
 import re
+from collections.abc import Callable
 from enum import IntEnum
-from functools import lru_cache
+from functools import lru_cache, wraps
+from typing import TypeVar
 
 from analysis import quantities
 from analysis.readers.labels import (
@@ -15,6 +17,8 @@ from analysis.readers.labels import (
     x_quantity,
     y_quantity,
 )
+
+Verdict = TypeVar("Verdict")
 
 
 class AxisHint(IntEnum):
@@ -45,14 +49,16 @@ _NAMES_SAMPLES = re.compile(
     r"(?:sample|spectrum|specimen|file|scan|measurement|object)s? ?(?:name|id|label|number|no|nr|code|title)?s?"
     r"|names?|ids?|labels?|title|long name|well|probe|probenname|echantillon|muestra|campione|amostra"
 )
-_ORDERS_SAMPLES = word(r"time|times|zeit|temps|seconds|temp|temperature|depth|position|conc|concentration|ph|frame")
+_ORDERS_SAMPLES = word(
+    r"times?|zeit|temps|seconds|temp|temperature|depth|position|conc|concentration|ph|frame|laser|excitation|peak|max"
+)
 
 _CORRECTED = r"processed|corrected|corr|subtracted|substracted|normali[sz]ed|smoothed|calibrated|net"
-_BY_PRODUCT = r"dark|dunkel|ref|reference|referenz|background|bkg|bg|baseline|white"
+_BY_PRODUCT = r"dark|dunkel|ref|reference|referenz|background|bkg|bg|baseline|white ref(?:erence)?"
 _GENERAL = word(
     rf"{_CORRECTED}|{_BY_PRODUCT}|{_AXIS}|{_X_UNITS}|raw|scope|sample|target|tgt|signal|data|spectrum|spectra|values?"
     r"|y|axis|mean|average|avg|latest|units?|unitless|arb|arbitrary|a\.?u|mau|adu|dn|norm|rad|irr|tr|ccd|mm|raman"
-    r"|relative|percent|for|of|in|log|optical|density|kubelka|munk|mode|absolute|[sr]\dc?"
+    r"|relative|percent|for|of|in|log|optical|density|kubelka|munk|mode|micro ?amps|volts|absolute|[sr]\dc?"
 )
 _SPREAD = word(r"st(?:an)?d(?:ard)?[ .]*(?:dev|deviation|err|error)|st\.? ?dev|stdv|errors?|err|uncertainty|sigma")
 _SHORT_SPREAD = re.compile(r"(.*?)[\W_]*(?<![a-z])(?:std|sd|se|sem)\W*")
@@ -61,12 +67,24 @@ _CONDITION = re.compile(
 )
 
 
+def _for_each_series(judge: Callable[[str], Verdict]) -> Callable[[str], Verdict]:
+    """Judges 'scan 10' to 'scan 9999' only once."""
+    cached = lru_cache(maxsize=4096)(judge)
+
+    @wraps(judge)
+    def judge_once(label: str) -> Verdict:
+        stem = label.rstrip("0123456789")
+        return cached(stem + "10" if len(label) - len(stem) > 1 else label)
+
+    return judge_once
+
+
 def _words(label: str) -> str:
     """The label's words without brackets, digits and punctuation: '#Wave [nm]' is 'wave'."""
     return " ".join(re.findall(r"[^\W\d]+", _BRACKETS.sub(" ", plain(label))))
 
 
-@lru_cache(maxsize=4096)
+@_for_each_series
 def axis_hint(label: str) -> AxisHint:
     if not any(letter.isalpha() for letter in label[:LONGEST_LABEL]):
         return AxisHint.COUNTER if label == "#" else AxisHint.NONE
@@ -78,6 +96,7 @@ def axis_hint(label: str) -> AxisHint:
     return AxisHint.COUNTER if _COUNTER.fullmatch(words) else AxisHint.NONE
 
 
+@_for_each_series
 def names_samples(label: str) -> bool:
     return bool(_NAMES_SAMPLES.fullmatch(_words(label)))
 
@@ -87,7 +106,7 @@ def describes_samples(label: str) -> bool:
     return names_samples(label) or bool(_ORDERS_SAMPLES.search(plain(label)))
 
 
-@lru_cache(maxsize=4096)
+@_for_each_series
 def is_general(label: str) -> bool:
     """Whether the label has only words that any measurement could have: 'Dark Subtracted #1', 'Abs.', '[counts]'."""
     text = _BRACKETS.sub(" ", plain(label))
@@ -107,16 +126,24 @@ def own_name(label: str) -> str:
     """What the label says beyond the quantity: 'Blue' of 'Blue: Absorbance', and nothing of 'Absorbance'."""
     if len(label) > LONGEST_LABEL:
         return label
+    if not re.search(r"[:(\[]| - ", label):
+        return label if _is_a_name(label) else ""
     for pattern in (r"(.+?) ?: ?([^:]+)", r"(.+) - (.+)", r"(.+?) ?([(\[][^()]+[)\]])"):
         parts = re.fullmatch(pattern, label)
         if parts and is_general(parts[2]) and y_quantity(parts[2]) and not re.search(r"\d", parts[2]):
             label = parts[1]
             break
-    is_numbered = re.search(r"(?<![#\d])\d+$", label) and not re.search(r"-1$", label)
-    return "" if is_general(label) and not is_numbered else label
+    return label if _is_a_name(label) else ""
 
 
-@lru_cache(maxsize=4096)
+@_for_each_series
+def _is_a_name(label: str) -> bool:
+    """'Sample 1' is one, and 'Absorbance #1' and 'cm-1' are not."""
+    is_numbered = re.search(r"(?<![#\d])\d+$", label) and not label.endswith("-1")
+    return bool(is_numbered) or not is_general(label)
+
+
+@_for_each_series
 def stage(label: str) -> Stage:
     text, quantity = plain(label), y_quantity(label)
     name = quantity.name if quantity else ""
@@ -135,19 +162,21 @@ def _is_quotient(text: str) -> bool:
     return bool(re.search(r"(?:tgt|target|sample|s\dc?)\.? ?/ ?(?:ref|r\d)", text))
 
 
-@lru_cache(maxsize=4096)
+@_for_each_series
 def is_by_product(label: str) -> bool:
     """Dark and reference readings, uncertainties, counters and conditions. 'dark roast' is a sample."""
     text = plain(label)
+    is_numbered = bool(re.search(r"(?<![#\d])\d+", _BRACKETS.sub("", text)))
     if is_general(label) and word(_BY_PRODUCT).search(text):
-        return not word(rf"{_CORRECTED}|for").search(text) and not _is_quotient(text)
+        is_a_standard = is_numbered and "ref" in text
+        return not is_a_standard and not word(rf"{_CORRECTED}|for").search(text) and not _is_quotient(text)
     words = _words(label)
     if _SPREAD.search(text):
         return bool(re.search(rf"(?:{_SPREAD.pattern})$", words)) and not re.search(r"\d$", text)
-    is_numbered = bool(re.search(r"(?<![#\d])\d+", _BRACKETS.sub("", text)))
     return not is_numbered and words != "n" and bool(_CONDITION.fullmatch(words) or _COUNTER.fullmatch(words))
 
 
+@_for_each_series
 def spread_of(label: str) -> str | None:
     """'absorbance' of 'Absorbance_std'. It is a deviation only beside such a column: 'Cu std' is a standard."""
     match = _SHORT_SPREAD.fullmatch(plain(label))

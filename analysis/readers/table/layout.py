@@ -8,7 +8,7 @@ import numpy as np
 from analysis.errors import UserError
 from analysis.limits import Limits
 from analysis.readers.contract import Corrections
-from analysis.readers.table import axis_column, axis_row, blocks, columns, long, rows, single_column
+from analysis.readers.table import axis_column, axis_row, blocks, columns, long, own_export, rows, single_column
 from analysis.readers.table.axis_row import AxisRow
 from analysis.readers.table.blocks import Block
 from analysis.readers.table.grid import Grid
@@ -27,6 +27,9 @@ class NoSpectra(UserError):
 
 def readings(grid: Grid, source: str, limits: Limits, corrections: Corrections) -> list[Reading]:
     _check(grid, corrections)
+    is_uncorrected = replace(corrections, sheet=None, x_quantity=None, y_quantity=None) == Corrections()
+    if is_uncorrected and (ours := own_export.read(grid)):
+        return [ours]
     pieces = blocks.runs(grid, 0 if corrections.header_row is None else corrections.header_row + 1)
     if len(pieces) > 4 * limits.spectra:
         limits.check_shape(source, len(pieces), 1)

@@ -81,7 +81,7 @@ def _restarts(x: Vector) -> Indices:
     covered = np.abs(x[turns - 1] - x[starts[:-1]])
     jumps = turns[np.abs(x[turns] - x[turns - 1]) > 0.5 * np.maximum(covered, (trend.high - trend.low) / 2)]
     lengths = np.diff([0, *jumps, len(x)])
-    return jumps if lengths.min() >= 3 and len(turns) <= 4 * len(lengths) else jumps[:0]
+    return jumps if lengths.min() >= 3 and len(turns) - len(jumps) <= len(x) / 50 else jumps[:0]
 
 
 def _descriptors(header: Header, x_column: int, corrections: Corrections | None) -> dict[int, Indices]:
@@ -98,7 +98,7 @@ def _descriptors(header: Header, x_column: int, corrections: Corrections | None)
     codes = {column: code for column, code in codes.items() if code.max() < len(x) / 2}
 
     steps = np.diff(x) * Trend.of(x).step
-    is_grouped, visits = (steps > 0).mean() > 0.6, np.unique(x, return_counts=True)[1].max()
+    is_grouped, visits = np.count_nonzero(steps > 0) > 0.6 * len(steps), np.unique(x, return_counts=True)[1].max()
     numeric = [column for column in block.numeric.tolist() if column != x_column]
     for column in numeric[:MOST_KEYS]:
         label = header.label(column)
@@ -155,7 +155,8 @@ def _samples(x: Vector, placed: Indices, keys: list[Indices], source: str, limit
     groups = np.split(placed[np.argsort(owner, kind="stable")], np.cumsum(np.bincount(owner))[:-1])
     samples: list[Indices] = []
     for points in groups:
-        restarts = _restarts(x[points])
+        may_be_several = not keys or len(np.unique(x[points])) < len(points) or len(points) > 50
+        restarts = _restarts(x[points]) if may_be_several else points[:0]
         limits.check_shape(source, len(samples) + len(restarts) + 1, 1)
         samples += np.split(points, restarts)
     return [points[np.argsort(x[points], kind="stable")] for points in samples]

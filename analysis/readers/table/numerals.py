@@ -23,9 +23,14 @@ class Marks:
 
     def number(self, cell: str) -> float:
         """NaN if the cell is not a number."""
+        if cell[:1].isalpha() and cell[0] not in "iI":
+            return math.nan
         text = cell.replace("−", "-").removesuffix("%").removesuffix("nm").removesuffix("cm-1").strip()
-        if self.thousands and GROUPED[self.thousands].fullmatch(text):
-            text = text.replace(self.thousands, "")
+        thousands = self.thousands
+        if text.count(",") + text.count(".") > 1:
+            thousands = "," if GROUPED[","].fullmatch(text) else "."
+        if thousands and GROUPED[thousands].fullmatch(text):
+            text = text.replace(thousands, "")
         elif _SPACED.fullmatch(text):
             text = re.sub(r"[^\d.,+-]", "", text)
         elif not NUMERAL.fullmatch(text):

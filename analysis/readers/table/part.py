@@ -24,6 +24,8 @@ class Part:
     metadata: dict[str, list[str]] = field(default_factory=dict)
     x_quantity: Quantity | None = None
     y_quantity: Quantity | None = None
+    is_certain: bool = False
+    """Whether the quantities stand as they are, even an axis with no unit."""
 
 
 @dataclass(frozen=True, eq=False)

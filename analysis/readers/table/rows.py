@@ -13,8 +13,8 @@ from analysis.readers.labels import x_quantity, y_quantity
 from analysis.readers.table import axis_row
 from analysis.readers.table.axis_row import AxisRow
 from analysis.readers.table.blocks import Block
-from analysis.readers.table.grid import EMPTY, NUMBER, WORD, Grid, take
-from analysis.readers.table.headings import AxisHint, axis_hint, is_general, names_samples
+from analysis.readers.table.grid import EMPTY, NUMBER, WORD, Grid, count_in_rows, take
+from analysis.readers.table.headings import AxisHint, axis_hint, is_general, names_samples, own_name
 from analysis.readers.table.part import Part, Reading, left_out, skipped_lines, stray_words
 from analysis.readers.table.trend import Trend
 
@@ -97,6 +97,8 @@ def read_lines(
     axis_labels = [axis.wording, *(cell for cell in corner[:1] + corner[-1:] if axis_hint(cell) == AxisHint.SPECTRAL)]
     along = next(filter(None, map(x_quantity, axis_labels)), None)
     measured = next(filter(None, (y_quantity(text) for text in [axis.wording, *corner[:1]] if is_general(text))), None)
+    if kept == 1 and not own_name(names[0]):
+        names, measured = [""], measured or y_quantity(names[0])
     part = Part(axis.x, take(grid.numbers, rows, axis.columns), names[:kept], metadata, along, measured)
     notes = [
         *stray_words(grid, rows, axis.columns),
@@ -110,7 +112,7 @@ def read_lines(
 def _spectrum_rows(grid: Grid, axis: AxisRow, lines: Indices) -> tuple[Indices, Indices]:
     """The lines that hold spectra, and the lines of a few numbers that follow them."""
     kinds = take(grid.kinds, lines, axis.columns)
-    numbers, words = ((kinds == kind).sum(axis=1, dtype=np.int32) for kind in (NUMBER, WORD))
+    numbers, words = (count_in_rows(kinds == kind) for kind in (NUMBER, WORD))
     is_spectrum = (numbers > 0) & ((numbers >= words / 4) | (numbers > 8))
     rows, numbers = lines[is_spectrum], numbers[is_spectrum]
     if not len(rows):

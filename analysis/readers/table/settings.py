@@ -3,6 +3,8 @@
 import re
 from dataclasses import dataclass
 
+import numpy as np
+
 from analysis import quantities
 from analysis.arrays import Vector
 from analysis.quantities import Quantity
@@ -46,7 +48,7 @@ class Settings:
     def axis(self, labelled: Quantity | None, x: Vector) -> tuple[Quantity, list[str]]:
         """The axis's quantity, and a note if it is a guess."""
         known = [quantity for quantity in (labelled, self.x_quantity) if quantity not in (None, quantities.UNKNOWN_X)]
-        low, high = x.min(), x.max()
+        low, high = np.nanmin(x), np.nanmax(x)
         if known and known[0]:
             is_shift = known[0] == quantities.WAVENUMBER and (self.is_raman or low < 0)
             return quantities.RAMAN_SHIFT if is_shift else known[0], []
