@@ -3,9 +3,11 @@
 import io
 import re
 import struct
+import unicodedata
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 
 from analysis.errors import UserError
@@ -27,7 +29,7 @@ _DOCUMENT_PARTS = {
 }
 _DAMAGE = (zipfile.BadZipFile, zlib.error, struct.error, EOFError, OSError, ValueError, OverflowError)
 _DIRECTORY_ENTRY = b"PK\x01\x02"
-_ENCRYPTED = 0x1
+_ENCRYPTED, _UTF_8 = 0x1, 0x800
 
 
 @dataclass(frozen=True)
@@ -129,7 +131,12 @@ class _Unpacking:
 
 
 def _path(info: zipfile.ZipInfo) -> str:
-    return "/".join(part for part in re.split(r"[/\\]", info.filename) if part not in ("", ".", ".."))
+    name = info.filename
+    if not info.flag_bits & _UTF_8:  # macOS writes UTF-8 without saying so, and zipfile then takes it for cp437
+        with suppress(UnicodeError):
+            name = name.encode("cp437").decode()
+    name = unicodedata.normalize("NFC", name)
+    return "/".join(part for part in re.split(r"[/\\]", name) if part not in ("", ".", ".."))
 
 
 def _refuse_documents(file: File, archive: zipfile.ZipFile) -> None:

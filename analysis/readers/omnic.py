@@ -17,7 +17,7 @@ _COUNT_AT, _DIRECTORY_AT = 294, 304
 _ENTRY = struct.Struct("<BxII6x")
 _AXES, _VALUES, _TITLE = 2, 3, 107
 _AXES_SIZE, _TITLE_SIZE = 208, 260
-_MOST_RUNS = 200
+_MOST_BYTES_SHOWN = 2_000_000_000  # each run costs a copy of the file
 _X_TITLES = {
     ("wavenumbers", "cm^-1"): quantities.WAVENUMBER,
     ("raman shift", "cm^-1"): quantities.RAMAN_SHIFT,
@@ -56,8 +56,9 @@ def read(file: File, limits: Limits, corrections: Corrections) -> Found:
         spectra = _directory(file, limits)
         # The library reads a group only if its spectra are alike, so it is shown one such run at a time.
         runs = [list(run) for _, run in groupby(spectra, key=lambda entries: _axes(file, entries[0]))]
-        if len(runs) > _MOST_RUNS:
-            raise UserError(f"{file.name} has {len(runs):,} different axes, and the limit is {_MOST_RUNS}. Split it.")
+        most = max(_MOST_BYTES_SHOWN // len(file.content), 1)
+        if len(runs) > most:
+            raise UserError(f"{file.name} has {len(runs):,} different axes, and the limit is {most:,}. Split it.")
         return found_in(file, [_scans(file, run) for run in runs])
 
 

@@ -18,7 +18,7 @@ from analysis.wording import count
 
 _BLOCK = struct.Struct("<4s4xQ")
 _ORIGIN = struct.Struct("<II16s")
-_MOST_BLOCKS, _MOST_ORIGINS = 100_000, 100
+_MOST_BLOCKS, _MOST_ORIGINS, _MOST_TRACKS = 10_000, 100, 500
 _TICKS_A_SECOND = 1e7
 _X_UNITS = {
     "RamanShift": quantities.RAMAN_SHIFT,
@@ -53,7 +53,8 @@ def read(file: File, limits: Limits, corrections: Corrections) -> Found:
         limits.check_shape(file.name, spectra, points)
         (data_at, data_size), (_, x_size) = blocks[b"DATA"], blocks[b"XLST"]
         tracks = max(header.ntracks, 1) if header.flags & WdfFlags.Multitrack else 1
-        if points != header.xlistcount or data_size < 4 * spectra * points or x_size < 8 + 4 * points * tracks:
+        fits = data_size >= 4 * spectra * points and x_size >= 8 + 4 * points * tracks
+        if not fits or points != header.xlistcount or tracks > _MOST_TRACKS:
             raise damaged(file)
         # The library would hand over each value as a Python float, at eight times the memory.
         values = numbers(file, data_at, spectra * points, "<f4").reshape(spectra, points)

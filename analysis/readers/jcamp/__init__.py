@@ -142,6 +142,8 @@ def _check_positions(lines: list[Line]) -> None:
     starts = np.cumsum([0, *(len(line.values) for line in lines[:-1])])
     step = (x[-1] - x[0]) / starts[-1]
     rounding = 1 if np.array_equal(x, np.rint(x)) else 1e-5 * np.abs(x).max()
+    if len(printed := np.unique(x)) < len(x):  # x has so few digits that lines share it
+        rounding = max(rounding, np.diff(printed).min(initial=np.ptp(x)))
     astray = np.abs(x - x[0] - step * starts) > 3 * abs(step) + rounding
     if astray.any():
         raise TableError(f"the line at x = {x[astray.argmax()]:.7g} is out of step with the others")

@@ -87,3 +87,8 @@ def test_a_member_that_understates_its_size_is_not_unpacked(method):
 )
 def test_a_foreign_file_is_refused_as_what_it_is(content, kind):
     assert kind in reason(content, "spectrum.csv")
+
+
+def test_names_from_macos_keep_their_accents():
+    content = zipped({"XXXl.dx": SCAN}).replace(b"XXX", "O\u0308".encode())
+    assert built.stored(content)[0].names == ("Öl",)

@@ -149,3 +149,8 @@ def test_text_that_only_borrows_the_double_hash_is_not_jcamp():
 
 def test_a_declared_size_past_the_limit_is_refused():
     assert "limit is 100,000" in reason(built.jcamp("1 1 2", FIRSTX=1, LASTX=2, NPOINTS=10**9))
+
+
+def test_positions_printed_with_too_few_digits_are_no_fault():
+    table = "\n".join(f"{line / 100:.1f} 1 2" for line in range(30))
+    assert len(stored(built.jcamp(table, FIRSTX=0, LASTX=0.295, NPOINTS=60))[0].x) == 60
