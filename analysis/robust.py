@@ -1,6 +1,7 @@
 """Distances from a model of the sound majority, which a group of outliers cannot pull toward itself."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 from scipy import special
@@ -51,16 +52,18 @@ def robust_distances(values: Matrix, k: int | None = None, specimens: Indices | 
 
     Rows with the same number in `specimens` (n,) are replicates.
     """
-    chosen, place = _distinct_sample(values)
-    groups = np.arange(len(chosen)) if specimens is None else first_come(specimens[chosen])
+    chosen, place = _distinct_sample(values, specimens)
+    groups = np.arange(len(chosen)) if specimens is None else _first_come(specimens[chosen])
     if groups.max() + 1 < FEWEST:
         return None
     sample = _Sample(narrowed(values[chosen] - np.median(values[chosen], axis=0)), groups, values.shape, k)
 
     kept = _cleanest(sample.first_distances())
     found = sample.measure(kept, np.ones_like(kept))
-    for _ in range(_ROUNDS - 1):
-        kept = (found.ratio <= 1) | _cleanest(found.ratio)
+    for done in range(1, _ROUNDS):
+        before, kept = kept, (found.ratio <= 1) | _cleanest(found.ratio)
+        if done > 1 and np.array_equal(kept, before):
+            break
         found = sample.measure(kept, kept | (found.ratio <= GROSS))
     if (classes := sample.further_classes(found, kept)).any():
         kept |= classes
@@ -78,7 +81,7 @@ def fingerprints(values: Matrix) -> Vector:
     return np.einsum("ij,j->i", values, np.random.default_rng(0).normal(size=values.shape[1]))
 
 
-def first_come(labels: Indices) -> Indices:
+def _first_come(labels: Indices) -> Indices:
     """The labels numbered from 0, in order of first appearance."""
     _, first, inverse = np.unique(labels, return_index=True, return_inverse=True)
     return np.argsort(np.argsort(first))[inverse]
@@ -93,7 +96,7 @@ class _Sample:
     shape: tuple[int, ...]
     k: int | None
 
-    @property
+    @cached_property
     def lengths(self) -> Vector:
         return np.linalg.norm(self.rows, axis=1)
 
@@ -111,6 +114,7 @@ class _Sample:
         steps = np.flatnonzero(space.eigenvalues[:k] > _CLEAR_STEP * space.eigenvalues[1 : k + 1]) + 1
         return replace(space, loadings=space.loadings[: steps.max(initial=min(k, faint))])
 
+    @cached_property
     def spherical_space(self) -> FactorSpace:
         """Locantore's PCA, of rows scaled to unit length, in which no row can pull harder than another."""
         lengths = self.lengths
@@ -121,7 +125,7 @@ class _Sample:
 
     def first_distances(self) -> Vector:
         """Good enough to tell the cleanest rows by, with no fit that outliers could spoil."""
-        loadings = self.spherical_space().loadings
+        loadings = self.spherical_space.loadings
         scores = self.rows @ loadings.T
         residuals = self.rows - scores @ loadings
         d2, q = concentrated_distances(scores), q_residuals(residuals - np.median(residuals, axis=0))
@@ -150,7 +154,7 @@ class _Sample:
         classes = np.zeros(len(kept), dtype=bool)
         if np.sum(found.ratio > 1) < 2:
             return classes
-        cluster = clusters(self.spherical_space().project(self.rows)[0])
+        cluster = clusters(self.spherical_space.project(self.rows)[0])
         sizes = np.bincount(cluster)
         large = sizes >= _SMALLEST_CLASS
         apart = large & (np.bincount(cluster, weights=found.ratio > 1) > sizes / 2)
@@ -166,14 +170,20 @@ class _Sample:
         return classes
 
 
-def _distinct_sample(values: Matrix) -> tuple[Indices, Indices]:
+def _distinct_sample(values: Matrix, specimens: Indices | None) -> tuple[Indices, Indices]:
     """The rows to learn from, in an order that their values decide, and where each row stands among them, or −1.
 
-    A copy would vouch for its original in cross-validation, so equal rows count once. A large set is sampled evenly.
+    A copy would vouch for its original in cross-validation, so equal rows count once. No specimen has more
+    replicates than is usual, or it could be the majority by itself. A large set is sampled evenly.
     """
     _, distinct, inverse = np.unique(fingerprints(values), return_index=True, return_inverse=True)
-    size = min(len(distinct), _MOST_FITTED)
-    chosen = ((np.arange(size) + 0.5) * len(distinct) / size).astype(np.intp)
+    chosen = np.arange(len(distinct))
+    if specimens is not None:
+        order = np.argsort(specimens[distinct], kind="stable")
+        _, starts, sizes = np.unique(specimens[distinct][order], return_index=True, return_counts=True)
+        chosen = np.sort(order[chosen - np.repeat(starts, sizes) < np.median(sizes)])
+    size = min(len(chosen), _MOST_FITTED)
+    chosen = chosen[((np.arange(size) + 0.5) * len(chosen) / size).astype(np.intp)]
     place = np.full(len(distinct), -1)
     place[chosen] = np.arange(size)
     return distinct[chosen], place[inverse]

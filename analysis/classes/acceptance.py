@@ -16,25 +16,29 @@ _LEAST_SPREAD = 1e-3  # of the mean; members that lie at exactly one distance pr
 class Yardstick:
     """Predicts the next member's distance from those of some held-out ones.
 
-    The root of a sum of squares is close to normal. Its mean and spread are estimates, so it follows Student's t.
+    Noise at many wavelengths puts a floor under every member's distance, and the root of what lies above the floor
+    is close to normal. Its mean and spread are estimates, so it follows Student's t.
     """
 
+    floor: float
     mean: float
     spread: float
     freedom: float
 
     @classmethod
-    def of(cls, squares: Vector, specimens: int, rounding: float = 0.0) -> "Yardstick":
-        roots = np.sqrt(squares)
-        spread = max(roots.std(ddof=1), _LEAST_SPREAD * roots.mean(), np.sqrt(rounding), np.finfo(float).tiny ** 0.5)
-        return cls(float(roots.mean()), float(spread * np.sqrt(1 + 1 / specimens)), float(specimens - 1))
+    def of(cls, squares: Vector, specimens: int, rounding: float = 1e-6) -> "Yardstick":
+        floor = max(float(squares.min() - _spread(squares) / 3), 0.0)
+        roots = np.sqrt(squares - floor)
+        spread = max(roots.std(ddof=1), np.sqrt(_LEAST_SPREAD * squares.mean()), np.sqrt(rounding))
+        return cls(floor, float(roots.mean()), float(spread * np.sqrt(1 + 1 / specimens)), float(specimens - 1))
 
     def p_value(self, squares: Vector) -> Vector:
         """The chance that a member lies at least that far."""
-        return np.asarray(special.stdtr(self.freedom, (self.mean - np.sqrt(squares)) / self.spread), dtype=float)
+        roots = np.sign(squares - self.floor) * np.sqrt(np.abs(squares - self.floor))
+        return np.asarray(special.stdtr(self.freedom, (self.mean - roots) / self.spread), dtype=float)
 
     def limit(self, level: float) -> float:
-        return float((self.mean + self.spread * special.stdtrit(self.freedom, level)) ** 2)
+        return float(self.floor + (self.mean + self.spread * special.stdtrit(self.freedom, level)) ** 2)
 
 
 @dataclass(frozen=True)
@@ -57,7 +61,7 @@ class Acceptance:
         d2_freedom = max(min(_freedom(d2), steadiest), _LEAST_D2_FREEDOM)
         d2_weight = d2_freedom / float(d2.mean() or k)
         q_weight = _freedom(q) / float(q.mean()) if q.mean() > rounding else 1 / rounding
-        return cls(d2_weight, q_weight, Yardstick.of(d2_weight * d2 + q_weight * q, specimens, 1e-6))
+        return cls(d2_weight, q_weight, Yardstick.of(d2_weight * d2 + q_weight * q, specimens))
 
     def distance(self, d2: Vector, q: Vector) -> Vector:
         return self.d2_weight * d2 + self.q_weight * q
@@ -68,7 +72,12 @@ class Acceptance:
         return limit * np.column_stack([np.sin(angles) ** 2 / self.d2_weight, np.cos(angles) ** 2 / self.q_weight])
 
 
+def _spread(squares: Vector) -> float:
+    """The standard deviation, taken so that squares of any size can be squared again."""
+    return float(squares.mean() * np.std(squares / squares.mean(), ddof=1)) if squares.any() else 0.0
+
+
 def _freedom(squares: Vector) -> float:
     """N = 2·mean²/variance, as for a scaled χ²."""
-    variance = np.var(squares / squares.mean(), ddof=1) if squares.any() else 0
+    variance = (_spread(squares) / (squares.mean() or 1)) ** 2
     return float(max(2 / max(variance, 2 / _MOST_FREEDOM), 1))

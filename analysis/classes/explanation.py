@@ -112,7 +112,9 @@ def _sentence(model: ClassModel, verdicts: Verdicts, row: int, column: int, wher
     opening = f"{sample} is rejected by {model.name} ({p})"
     if not others and len(verdicts.classes) > 1 and column == verdicts.nearest[row]:
         opening = f"{sample} is accepted by no class, not even by the nearest, {model.name} ({p})"
-    if weights.q_weight * (q - usual_q) >= weights.d2_weight * (sigmas**2 - usual_d2):
+    # Far along the factors their own errors are magnified, and that much of Q is nothing foreign.
+    foreign_q = q - usual_q * (1 + sigmas**2 / len(model.pca.rows))
+    if weights.q_weight * foreign_q >= weights.d2_weight * (sigmas**2 - usual_d2):
         return f"{opening}: {residual}, and it parts from the class's rebuild {where}."
     return f"{opening}: it lies {away}, and {residual}."
 

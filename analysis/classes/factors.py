@@ -17,9 +17,8 @@ def choose_factors(model: PcaModel, specimens: int, most: int) -> tuple[int, str
     structured = structured_factors(model.eigenvalues, len(model.scores), len(model.x), allowed + 1)
     wanted = max(suggested, structured)
     if wanted > allowed:
-        bound = "a model takes at most" if allowed == most else f"{count(specimens, 'specimen')} support only"
-        if allowed not in (most, max(1, specimens // 3)):
-            bound = f"{count(len(model.x), 'wavelength')} leave room for only"
+        size = f"{count(specimens, 'specimen')} at {count(len(model.x), 'wavelength')}"
+        bound = "a model takes at most" if allowed == most else f"{size} support only"
         return allowed, f"The spectra hold more factors, but {bound} {allowed}."
     if wanted == 0:
         return 1, "No factor stands above the noise, and a model needs one."

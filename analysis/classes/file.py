@@ -118,7 +118,7 @@ def _class(entries: Entries, limits: Limits) -> ClassModel:
         overrule,
     )
     d2_weight, q_weight = entries.positives("weights", 2).tolist()
-    acceptance = Acceptance(d2_weight, q_weight, _yardstick(entries.floats("yardstick", 3)))
+    acceptance = Acceptance(d2_weight, q_weight, _yardstick(entries.floats("yardstick", 4)))
     d2, q = (entries.squares(key, n) for key in ("d2", "q"))
     require(not np.isnan(d2[pca.rows] + q[pca.rows]).any(), "q")
     rounds = tuple(map(_round, entries.each("rounds")))
@@ -172,7 +172,7 @@ def _validation_entries(validation: Validation) -> dict[str, Any]:
 
 def _validation(entries: Entries, classes: list[TrainingSet]) -> Validation:
     n, c = sum(len(each.spectra) for each in classes), len(classes)
-    yardsticks = entries.floats("yardsticks", None, c, 3)
+    yardsticks = entries.floats("yardsticks", None, c, 4)
     require(len(yardsticks) <= _MOST_FOLDS, "yardsticks")
     return Validation(
         entries.indices("folds", n, below=len(yardsticks)),
@@ -203,7 +203,7 @@ def _pooled(entries: Entries, classes: list[TrainingSet], limits: Limits) -> tup
         np.linalg.cholesky(clusters.covariances)
     except np.linalg.LinAlgError as error:
         raise Malformed("covariances") from error
-    d2_yardstick, q_yardstick = (_yardstick(entries.floats(key, 3)) for key in ("d2_yardstick", "q_yardstick"))
+    d2_yardstick, q_yardstick = (_yardstick(entries.floats(key, 4)) for key in ("d2_yardstick", "q_yardstick"))
     return (
         PooledModel(pca, truth[pca.rows], clusters, d2_yardstick, q_yardstick, entries.text("reason")),
         PooledValidation(entries.indices("nearest", n, below=c, least=-1), entries.squares("p_value", n)),
@@ -211,13 +211,13 @@ def _pooled(entries: Entries, classes: list[TrainingSet], limits: Limits) -> tup
 
 
 def _yardstick_numbers(yardstick: Yardstick) -> list[float]:
-    return [yardstick.mean, yardstick.spread, yardstick.freedom]
+    return [yardstick.floor, yardstick.mean, yardstick.spread, yardstick.freedom]
 
 
 def _yardstick(numbers: Vector) -> Yardstick:
-    mean, spread, freedom = numbers.tolist()
-    require(0 <= mean < 1e150 and 0 < spread < 1e150 and freedom >= 1, "yardstick")
-    return Yardstick(mean, spread, freedom)
+    floor, mean, spread, freedom = numbers.tolist()
+    require(floor >= 0 and 0 <= mean < 1e150 and 0 < spread < 1e150 and freedom >= 1, "yardstick")
+    return Yardstick(floor, mean, spread, freedom)
 
 
 def _lists_as_arrays(value: Any) -> Any:

@@ -153,7 +153,7 @@ def _validated(name: str, models: tuple[ClassModel, ...], step: Callable[[str], 
 
 
 def _notes(models: tuple[ClassModel, ...]) -> tuple[str, ...]:
-    notes = [f"{model.name}: {note}" for model in models for note in model.pca.treatment.notes]
+    notes = [note for model in models for note in model.notes]
     if len(comparable(models)) > 1:
         notes.append(
             "The classes differ in their steps or wavelengths, so not all Q are in the same units. Between such"

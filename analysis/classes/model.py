@@ -1,6 +1,7 @@
 """One class's model: its own treatment, mean and factors, and a limit from spectra that it had not seen."""
 
 from dataclasses import dataclass, replace
+from itertools import compress
 
 import numpy as np
 
@@ -21,6 +22,7 @@ from analysis.wording import count, listed
 
 _MOST_MISSING = 0.05  # of a model's wavelengths; with more, a spectrum's distance is not taken
 _PRIOR_SPECTRA = 5
+_WILD = 30  # times the median distance
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,6 +56,18 @@ class ClassModel:
     def set_aside(self) -> tuple[str, ...]:
         """By the optimisation or by the user."""
         return tuple(self.training.spectra.names[row] for row in np.flatnonzero(~self.kept))
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """What the treatment decided, and any kept spectrum that widens the class far beyond the others."""
+        notes = [f"{self.name}: {note}" for note in self.pca.treatment.notes]
+        distance = self.acceptance.distance(self.d2, self.q)[self.pca.rows]
+        if wild := list(compress(self.pca.samples, distance > _WILD * np.median(distance))):
+            notes.append(
+                f"{self.name} keeps {listed(wild)}, far from its other spectra, and so accepts more than it would."
+                " Set aside what doesn't belong."
+            )
+        return tuple(notes)
 
     @property
     def summary(self) -> str:

@@ -86,6 +86,8 @@ def fit_pooled(pool: Pool, kept: Mask, remember: Remember) -> PooledModel:
     different = len(np.unique(specimens))
     # The classes' centres take up to C − 1 factors before any describes a class itself.
     k, reason = choose_factors(pca, different, min(MOST_FACTORS + int(classes.max()), COMPONENTS_FITTED))
+    if k == 1 and min(pca.components, len(pca.x) - 1) > 1:
+        k, reason = 2, "One factor would do, and the plot needs two."
     pca = replace(pca, scores=np.ascontiguousarray(pca.scores[:, :k]), loadings=np.ascontiguousarray(pca.loadings[:k]))
 
     centred = pca.treatment.centre(treated(pool.spectra, recipe, remember))[kept]
@@ -95,5 +97,5 @@ def fit_pooled(pool: Pool, kept: Mask, remember: Remember) -> PooledModel:
         apart = Clusters.of(scores[~out], classes[~out]).mahalanobis_squared(scores[out])
         d2[out], q[out] = apart[np.arange(len(apart)), classes[out]], all_q[out]
     rounding = EXACT * float(pca.eigenvalues.sum())
-    yardsticks = Yardstick.of(d2, different, 1e-6), Yardstick.of(q, different, rounding)
+    yardsticks = Yardstick.of(d2, different), Yardstick.of(q, different, rounding)
     return PooledModel(pca, classes, Clusters.of(pca.scores, classes), *yardsticks, reason)

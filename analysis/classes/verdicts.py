@@ -68,6 +68,7 @@ class PooledVerdicts(Verdicts):
     scores: Matrix
 
 
+@np.errstate(over="ignore", invalid="ignore")  # what overflows is refused by name
 def classify(library: Library, unknowns: Spectra, level: float = LEVEL) -> Verdicts:
     """Tests each unknown in each class's own space. Refuses, by class and spectrum, what a class can't test."""
     check_level(level)
@@ -86,6 +87,7 @@ def classify(library: Library, unknowns: Spectra, level: float = LEVEL) -> Verdi
     return Verdicts(unknowns.names, library.names, level, *numbers, ratio <= 1, found.nearest, notes)
 
 
+@np.errstate(over="ignore", invalid="ignore")
 def classify_pooled(library: Library, unknowns: Spectra, level: float = LEVEL) -> PooledVerdicts:
     """Gives each unknown to the nearest cluster by Mahalanobis distance, or to none."""
     check_level(level)
@@ -112,14 +114,13 @@ def _admit(models: Sequence[ClassModel], unknowns: Spectra) -> tuple[str, ...]:
     noted = set()
     for group in alike([model.pca.treatment for model in models]):
         treatment = models[group[0]].pca.treatment
+        kind = treatment.recipe.active_steps, treatment.axis.tobytes(), treatment.intake.y_quantity
         try:
             treatment.intake.admitted(unknowns)
+            notes |= dict.fromkeys([] if kind in noted else treatment.notes_on(unknowns))
         except UserError as error:
             raise _refusal([models[index] for index in group], error) from error
-        kind = treatment.recipe.active_steps, treatment.axis.tobytes(), treatment.intake.y_quantity
-        if kind not in noted:
-            noted.add(kind)
-            notes |= dict.fromkeys(treatment.notes_on(unknowns))
+        noted.add(kind)
     return tuple(notes)
 
 
