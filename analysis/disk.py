@@ -55,6 +55,11 @@ def check_spared(outputs: Iterable[Path], inputs: Sequence[Path]) -> None:
                     raise UserError(f"{output} is one of the inputs, and would be overwritten. Choose another place.")
 
 
+def holds(path: Path, content: bytes) -> bool:
+    with _refusing(path, "written"):
+        return path.is_file() and path.stat().st_size == len(content) and path.read_bytes() == content
+
+
 def write(files: Mapping[Path, bytes]) -> None:
     """Makes missing folders. No file takes its name until all are written, so a full disk costs nothing old."""
     folders = []

@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from analysis.commands.answer import Answer, table
 from analysis.commands.inputs import RecipeOptions, data_set, inputs
 from analysis.limits import Limits
@@ -38,8 +40,9 @@ def _lines(found: Match) -> Iterator[str]:
     which = "" if len(shown) == len(found.references) else f", for the {len(shown)} with the most"
     yield ""
     yield f"Amounts, in multiples of each reference{which}:"
+    decimals = max(3 - int(np.floor(np.log10(found.amounts.max() or 1))), 0)  # four figures of the largest
     rows = (
-        [name, *(f"{amount:.4g}" for amount in found.amounts[row, shown]), percent(found.residual_shares[row])]
+        [name, *(f"{amount:.{decimals}f}" for amount in found.amounts[row, shown]), percent(found.residual_shares[row])]
         for row, name in enumerate(found.samples)
     )
     yield from table(["Sample", *(found.references[at].name for at in shown), "Residual"], rows, len(found.samples))

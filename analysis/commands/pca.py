@@ -11,7 +11,6 @@ from analysis.commands.answer import Answer, table
 from analysis.commands.inputs import RecipeOptions, data_set, inputs, name_of
 from analysis.limits import Limits
 from analysis.memo import Remember
-from analysis.outliers import flag
 from analysis.pca import fit
 from analysis.rank import default_components
 from analysis.samples import Role, place
@@ -33,11 +32,11 @@ def study_of(
     if unknowns:
         notes += [*unknowns.notes, *model.treatment.notes_on(unknowns.spectra)]
     k = wanted or default_components(model)
-    return Study(name_of(paths), samples, k, flag(model, spectra), tuple(notes), new)
+    return Study(name_of(paths), spectra, new, samples, k, saved.flips, tuple(notes))
 
 
-def answer(study: Study) -> Answer:
-    return Answer(lambda: _entries(study), lambda: _lines(study), [*study.notes, *study.flags.notes])
+def answer(study: Study, *notes: str) -> Answer:
+    return Answer(lambda: _entries(study), lambda: _lines(study), [*study.notes, *study.flags.notes, *notes])
 
 
 def _remembering() -> Remember:
@@ -94,6 +93,6 @@ def _lines(study: Study) -> Iterator[str]:
     if study.flags.judged:
         yield f"Outliers: {len(study.flags.outliers) or 'none'}."
     if len(new := study.samples.rows(Role.HELD_OUT, Role.UNKNOWN)):
-        verdicts = np.where(np.isnan(apart.q), "too many gaps", np.where(apart.beyond, "beyond", "within"))
+        verdicts = study.limits_passed
         rows = ([study.given_names[i], verdicts[i], f"{apart.t2[i]:.4g}", f"{apart.q[i]:.4g}"] for i in new)
-        yield from table(["Projected", "Limits", "T²", "Q"], rows, len(new), words=2)
+        yield from table(["Projected", "Beyond", "T²", "Q"], rows, len(new), words=2)

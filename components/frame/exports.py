@@ -1,20 +1,41 @@
 """The Export menu and its files, and the link that Share copies."""
 
+import re
+
+import dash_mantine_components as dmc
+from dash import html
 from dash.development.base_component import Component
 
-from analysis.exports import results
-from analysis.exports.tables import Table, csv_bytes
+from analysis.errors import UserError
+from analysis.exports.aligned import aligned_csv, aligned_workbook
+from analysis.recipe_file import command_line
 from components import params
 from components.controls import downloads, menu_heading, menu_item
-from components.fields import Fields
-from components.parts import download
+from components.fields import STALE, Fields
+from components.frame.study import study_of
+from components.parts import STORE, Props, download, part
+from components.report import files
+from components.report.plots import Looks
 from components.scene import Scene
 from components.view import View
-from service.access import visitor
+from service.access import DataSet, visitor
+
+_RESULTS = {
+    "report": "report.html",
+    "workbook": "results.xlsx",
+    "scores": "scores.csv",
+    "loadings": "loadings.csv",
+    "variance": "variance.csv",
+}
+_LONGEST_STEM = 40
 
 
 def items() -> list[Component]:
     return [
+        menu_heading("Results"),
+        menu_item("Report", downloads("report"), "One HTML file, to read offline or print"),
+        menu_item("Workbook", downloads("workbook"), "All results, for Excel"),
+        menu_item("Everything", downloads("everything"), "Results, recipe and spectra in one zip"),
         menu_heading("Tables, as CSV"),
         menu_item("Scores", downloads("scores")),
         menu_item("Loadings", downloads("loadings")),
@@ -22,19 +43,59 @@ def items() -> list[Component]:
     ]
 
 
-@download("scores")
-def scores(scene: Scene, fields: Fields) -> tuple[str, bytes]:
-    return _csv(scene, "scores", results.scores_table(scene.samples, scene.k))
+@part("export-menu", follows=[params.DATA, params.UNKNOWNS, STORE])
+def draw_menu(scene: Scene) -> Props:
+    columns = [html.Div(items()), html.Div(_repeating(scene))] if scene.has_data else []
+    return {"children": html.Div(columns, className="menu-columns")}
 
 
-@download("loadings")
-def loadings(scene: Scene, fields: Fields) -> tuple[str, bytes]:
-    return _csv(scene, "loadings", results.loadings_table(scene.model))
+def _repeating(scene: Scene) -> list[Component]:
+    """The command names the aligned table, which holds a data set as it is now, whatever it was made from."""
+    table, unknowns = _named(scene.dataset, files.ALIGNED), _named(scene.dataset, files.UNKNOWNS)
+    projects = bool(scene.view[params.UNKNOWNS])
+    command = command_line([table], files.RECIPE, [unknowns] if projects else [])
+    copies = [html.Span("Copy the command", className="copies icon icon-copy"), html.Code(command)]
+    return [
+        menu_heading("Spectra"),
+        menu_item("Aligned table, as CSV", downloads("aligned-csv"), table),
+        menu_item("Aligned table, for Excel", downloads("aligned-workbook")),
+        *([menu_item("Unknowns, as CSV", downloads("unknowns-csv"), unknowns)] if projects else []),
+        menu_heading("Repeat these numbers"),
+        menu_item("Recipe file", downloads("recipe"), files.RECIPE),
+        dmc.MenuItem(copies, className="command", **{"data-copy": command}),
+    ]
 
 
-@download("variance")
-def variance(scene: Scene, fields: Fields) -> tuple[str, bytes]:
-    return _csv(scene, "variance", results.variance_table(scene.fit))
+def _enter(name: str, file: str) -> None:
+    @download(name)
+    def result(scene: Scene, fields: Fields) -> tuple[str, bytes]:
+        return _named(scene.dataset, file), files.RESULTS[file](study_of(scene), _looks(scene))
+
+
+for _name, _file in _RESULTS.items():
+    _enter(_name, _file)
+
+
+@download("everything")
+def everything(scene: Scene, fields: Fields) -> tuple[str, bytes]:
+    return _named(scene.dataset, "pca.zip"), files.zipped(files.every_file(study_of(scene), _looks(scene)))
+
+
+@download("aligned-csv")
+def aligned_as_csv(scene: Scene, fields: Fields) -> tuple[str, bytes]:
+    return _named(scene.dataset, files.ALIGNED), aligned_csv(scene.spectra)
+
+
+@download("aligned-workbook")
+def aligned_as_workbook(scene: Scene, fields: Fields) -> tuple[str, bytes]:
+    return _named(scene.dataset, "aligned.xlsx"), aligned_workbook(scene.spectra)
+
+
+@download("unknowns-csv")
+def unknowns_as_csv(scene: Scene, fields: Fields) -> tuple[str, bytes]:
+    if not scene.unknowns:
+        raise UserError(STALE)
+    return _named(scene.dataset, files.UNKNOWNS), aligned_csv(scene.unknowns.spectra)
 
 
 @download("short-link")
@@ -43,5 +104,11 @@ def short_link(scene: Scene, fields: Fields) -> tuple[str, bytes]:
     return "link", View(scene.view.path).having(params.STORED_LINK, visitor().keep_link(scene.view.query)).link.encode()
 
 
-def _csv(scene: Scene, what: str, table: Table) -> tuple[str, bytes]:
-    return f"{scene.dataset.name} {what}.csv", csv_bytes(*table)
+def _looks(scene: Scene) -> Looks:
+    return Looks(scene.colour_column, scene.axes, scene.view[params.LABELS])
+
+
+def _named(dataset: DataSet, file: str) -> str:
+    """Only letters, digits and hyphens, which a browser saves unchanged and every shell takes as they are."""
+    stem = re.sub(r"\W+", "-", dataset.name)[:_LONGEST_STEM].strip("-")
+    return f"{stem or 'spectra'}-{file}"

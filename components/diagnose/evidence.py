@@ -1,0 +1,81 @@
+"""How many components to keep: the suggestion, and four kinds of evidence to judge it by."""
+
+from collections.abc import Callable
+
+from dash import html
+from dash.development.base_component import Component
+
+from analysis.pca import PcaModel
+from analysis.rank import Evidence, default_components
+from analysis.wording import count
+from components import params
+from components.controls import button, clears, labelled
+from components.diagnose.frame import COMPONENTS, diagnose, explained
+from components.figures import evidence as figures
+from components.figures.base import Figure
+from components.frame.study import study_of
+from components.parts import Props, part
+from components.scene import Scene
+
+Draw = Callable[[PcaModel, int, Evidence], Figure]
+PLOTS: dict[str, tuple[str, str, Draw]] = {
+    "cumulative": (
+        "Cumulative variance",
+        "Little is gained where it levels off, though a trace substance may add almost nothing.",
+        figures.cumulative_figure,
+    ),
+    "noise-floor": (
+        "Noise floor",
+        "Real components step down to the noise. Drift makes a gentle slope above the white noise.",
+        figures.noise_floor_figure,
+    ),
+    "cross-validation": (
+        "Cross-validation",
+        "How well hidden values are predicted. Look for the elbow: the least is often too many.",
+        figures.cross_validation_figure,
+    ),
+    "signal-to-noise": (
+        "Signal-to-noise of the loadings",
+        "A loading made of bands is smooth. One near 1 is as jagged as noise.",
+        figures.signal_to_noise_figure,
+    ),
+}
+
+
+def layout() -> Component:
+    words = [html.Div(id="suggestion"), html.P(id="evidence-notes", className="muted")]
+    verdict = html.Section(words, className="card suggestion", **labelled("The suggested number of components"))
+    plots = [
+        explained(name, title, reading, tools=(), lesson="eigenvalues") for name, (title, reading, _) in PLOTS.items()
+    ]
+    return diagnose(COMPONENTS, "evidence", verdict, *plots)
+
+
+@part("suggestion", follows=params.MODEL)
+def draw_suggestion(scene: Scene) -> Props:
+    suggestion, default = study_of(scene).suggestion, default_components(scene.unflipped)
+    kept = f"The model keeps {scene.k}"
+    if scene.k == default != suggestion.components:
+        kept += ", for the score plot"
+    back = [] if scene.k == default else [button(f"Keep {default}", clears(params.COMPONENTS), "small primary")]
+    head = [
+        html.H2(f"{count(suggestion.components, 'component')} suggested"),
+        html.Span(f"{kept}. Click in a plot to keep another number.", className="muted"),
+        *back,
+    ]
+    return {"children": [html.Div(head, className="row"), html.P(suggestion.reason)]}
+
+
+@part("evidence-notes", follows=[params.DATA, *params.RECIPE], later=True)
+def draw_notes(scene: Scene) -> Props:
+    return {"children": " ".join(study_of(scene).evidence.notes)}
+
+
+def _enter(name: str, draw: Draw) -> None:
+    @part(f"{name}-graph", follows=params.MODEL, later=True)
+    def draw_plot(scene: Scene) -> Props:
+        return {"figure": draw(scene.fit, scene.k, study_of(scene).evidence)}
+
+
+for _name, (_, _, _draw) in PLOTS.items():
+    _enter(_name, _draw)

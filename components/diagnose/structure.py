@@ -1,0 +1,90 @@
+"""What the components stand for: every pair of them, and each against each metadata column."""
+
+from typing import Any
+
+from dash import html
+from dash.development.base_component import Component
+
+from analysis.associations import Association, associations
+from analysis.wording import count
+from components import params
+from components.controls import button, sets
+from components.diagnose.frame import STRUCTURE, card, diagnose, explained
+from components.figures.base import ACCENT, faded
+from components.figures.score_matrix import score_matrix_figure
+from components.parts import Props, part
+from components.scene import Scene
+from components.view import whole_number
+
+MOST_IN_MATRIX = 6
+MOST_COLUMNS = 40
+MOST_NOTES = 5
+SIZE = whole_number("matrix", 2, MOST_IN_MATRIX)
+
+
+def layout() -> Component:
+    matrix = "Groups and curves that PC1 and PC2 hide can show in a later pair. A lasso in one marks all."
+    relations = "The share of each component's variance that a column accounts for. Click one to colour by it."
+    return diagnose(
+        STRUCTURE,
+        "structure",
+        explained("matrix", "Score matrix", matrix, lesson="axes"),
+        card("relations", "Components and metadata", relations),
+    )
+
+
+@part("matrix-graph", follows=[*params.MODEL, params.COLOUR, SIZE])
+def draw_matrix(scene: Scene) -> Props:
+    figure = score_matrix_figure(scene.samples, scene.colouring, _size(scene))
+    figure["layout"]["uirevision"] = str([_size(scene), *(scene.view.text(param) for param in params.FIT)])
+    return {"figure": figure}
+
+
+@part("matrix-options", follows=[*params.MODEL, SIZE])
+def draw_sizes(scene: Scene) -> Props:
+    return {
+        "children": [
+            button(f"PC1–{size}", sets(SIZE, size) | {"aria-pressed": str(size == _size(scene)).lower()}, "quiet small")
+            for size in range(3, min(MOST_IN_MATRIX, scene.fit.components) + 1)
+        ]
+    }
+
+
+@part("relations", follows=[*params.MODEL, params.COLOUR, SIZE], later=True)
+def draw_relations(scene: Scene) -> Props:
+    if not scene.spectra.metadata:
+        return {"children": html.P("These spectra have no metadata. Add a column in the sample table below.")}
+    model = scene.fit.first(max(scene.k, _size(scene)))
+    found = associations(model, scene.spectra)
+    columns = sorted(found.columns, key=lambda each: -each.shares.max())
+    notes = list(found.notes[:MOST_NOTES])
+    if len(found.notes) > MOST_NOTES:
+        notes.append(f"There are such notes on {count(len(found.notes) - MOST_NOTES, 'more column')}.")
+    if len(columns) > MOST_COLUMNS:
+        notes.append(f"These are the {MOST_COLUMNS} strongest of {len(columns):,} columns. The workbook has all.")
+    if not columns:
+        return {"children": html.P(" ".join(notes))}
+    notes.insert(
+        0, "Bold is more than chance would give. For numbers it is r², and ↓ means that they fall as the score rises."
+    )
+    head = html.Tr(
+        [html.Th(title, scope="col") for title in ["Column", *(f"PC{a + 1}" for a in range(model.components))]]
+    )
+    body = [_row(each, each.column == scene.colour_column) for each in columns[:MOST_COLUMNS]]
+    table = html.Table([html.Thead(head), html.Tbody(body)], className="table relations")
+    return {"children": [table, html.P(" ".join(notes), className="muted")]}
+
+
+def _size(scene: Scene) -> int:
+    return min(scene.view[SIZE] or min(max(scene.k, 3), MOST_IN_MATRIX - 1), scene.fit.components)
+
+
+def _row(found: Association, colours: bool) -> Component:
+    does = sets(params.COLOUR, found.column)
+    cells: list[Any] = [html.Th(button(found.column, does, "link kept" if colours else "link"), scope="row")]
+    for share, sign, clear in zip(found.shares.tolist(), found.signs, found.clear, strict=True):
+        text = f"{'↓ ' if clear and sign < 0 else ''}{100 * share:.0f} %"
+        cells.append(
+            html.Td(html.Strong(text) if clear else text, style={"background": faded(ACCENT, round(0.6 * share, 2))})
+        )
+    return html.Tr(cells, **does)

@@ -1,0 +1,95 @@
+"""Which wavelengths make a sample's Q and T², and the residuals of all samples as a map."""
+
+import numpy as np
+
+from analysis.arrays import Matrix, Vector
+from analysis.pca import PcaModel
+from analysis.residuals import Contributions, ResidualMap
+from analysis.samples import Samples
+from analysis.spectra import Spectra
+from components.figures.base import (
+    ACCENT,
+    CONTRAST,
+    GREY,
+    MARGIN,
+    Figure,
+    Layout,
+    axis,
+    band,
+    escaped,
+    faded,
+    figure,
+    line,
+    packed,
+    wavelength_axis,
+)
+from components.figures.markers import colour_bar
+from components.figures.spectra import thinned
+
+MOST_MAP_ROWS = 150
+MOST_MAP_BANDS = 500
+_MOST_TICKS = 16
+_LONGEST_TICK = 11
+# The map's names and its colour bar set the margins, and the plot above it keeps to them so that their axes align.
+_MARGIN = MARGIN | {"l": 76, "r": 62, "autoexpand": False}
+# Clear in the middle, so that nought is the page's own colour in both themes.
+_DIVERGING = [(0, faded(ACCENT, 1)), (0.5, faded(ACCENT, 0)), (0.5, faded(CONTRAST, 0)), (1, faded(CONTRAST, 1))]
+
+
+def contributions_figure(samples: Samples, parts: Contributions) -> Figure:
+    """Each inside a grey band of what is usual."""
+    x, (q, t2, usual_q, usual_t2) = curves(samples.model, np.array([parts.q, parts.t2, parts.usual_q, parts.usual_t2]))
+    hover = {"hovertemplate": "%{x:.6~g}: %{y:.3g}<extra></extra>"}
+    traces = [
+        band(x, -usual_q, usual_q, GREY, 0.25),
+        line(x, q, "Q", CONTRAST, 1.3) | hover,
+        band(x, 0 * usual_t2, usual_t2, GREY, 0.25) | {"yaxis": "y2"},
+        line(x, t2, "T²", ACCENT, 1.3) | hover | {"yaxis": "y2"},
+    ]
+    return figure(
+        traces,
+        yaxis=axis("Part of Q", domain=[0.53, 1], nticks=5, fixedrange=True),
+        yaxis2=axis("Part of T²", domain=[0, 0.45], nticks=4, fixedrange=True, rangemode="tozero"),
+        **_along_the_axis(samples.treated, anchor="y2"),
+    )
+
+
+def residual_map_figure(samples: Samples, found: ResidualMap) -> Figure:
+    """One line a sample, from the top. `meta.lines` tells assets/diagnose.mjs whose they are."""
+    names = [samples.names[row] for row in found.rows]
+    ticks = names[:: -(-len(names) // _MOST_TICKS)]
+    cells = {
+        "type": "heatmap",
+        "x": found.x.tolist(),
+        "y": list(map(escaped, names)),
+        "z": packed(found.values),
+        "zmin": -(found.limit or 1),
+        "zmax": found.limit or 1,
+        "colorscale": _DIVERGING,
+        "colorbar": colour_bar("") | {"exponentformat": "power", "nticks": 5},
+        "hoverongaps": False,
+        "hovertemplate": "<b>%{y}</b><br>%{x:.6~g}: %{z:.3g}<extra></extra>",
+    }
+    down = [len(names) - 0.5, -0.5]
+    up = axis(type="category", range=down, showgrid=False, tickvals=list(map(escaped, ticks)))
+    layout = _along_the_axis(samples.treated, showgrid=False)
+    layout["meta"]["lines"] = found.rows.tolist()
+    layout["meta"]["ranges"]["yaxis"] = list(down)
+    return figure([cells], yaxis=up | {"ticktext": [escaped(_shortened(name)) for name in ticks]}, **layout)
+
+
+def curves(model: PcaModel, values: Matrix) -> tuple[Vector, Matrix]:
+    """Values (m, p) at the fitted wavelengths, broken where the pick is, and thinned to what a plot can show."""
+    treatment = model.treatment
+    breaks = np.flatnonzero(np.diff(np.flatnonzero(treatment.fitted)) > treatment.recipe.pick.every) + 1
+    return thinned(np.insert(model.x, breaks, model.x[breaks]), np.insert(values, breaks, np.nan, axis=1))
+
+
+def _along_the_axis(spectra: Spectra, **more: object) -> Layout:
+    across = wavelength_axis(spectra, **more)
+    meta = {"wavelengths": True, "zoomsTogether": True, "ranges": {"xaxis": list(across["range"])}}
+    return {"xaxis": across, "margin": _MARGIN, "meta": meta}
+
+
+def _shortened(name: str) -> str:
+    return name if len(name) <= _LONGEST_TICK else f"{name[: _LONGEST_TICK - 6]}…{name[-5:]}"

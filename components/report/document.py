@@ -1,0 +1,107 @@
+"""One HTML file with its plots and their library inside, which needs no network and prints well."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from datetime import date
+from importlib import metadata, resources
+from typing import TypeVar
+
+import jinja2
+import numpy as np
+
+from analysis.arrays import Indices
+from analysis.combining import summary
+from analysis.methods_paragraph import methods_paragraph
+from analysis.samples import Role
+from analysis.study import Study
+from analysis.wording import count, percent
+from components.report.plots import MOST_LOADINGS, Looks, plots
+
+MOST_ROWS = 60
+_MOST_RELATED = 8
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Excerpt:
+    """The first rows of a table, and how many `more` there are."""
+
+    header: list[str]
+    rows: list[list[str]]
+    more: int
+
+
+def report(study: Study, looks: Looks) -> bytes:
+    """The template escapes all text, and its policy lets the file fetch nothing."""
+    templates = jinja2.Environment(
+        loader=jinja2.PackageLoader(__package__, "."), autoescape=True, undefined=jinja2.StrictUndefined
+    )
+    model, flags, roles = study.model, study.flags, study.samples.rows
+    flagged = np.flatnonzero(flags.is_outlier | flags.is_extreme)
+    notes = [*study.notes, *study.associations.notes]
+    page = templates.get_template("report.html").render(
+        study=study,
+        about=summary(study.spectra),
+        made=f"{date.today().day} {date.today():%B %Y}, Spectral PCA {metadata.version('spectral-pca')}",
+        kept=f"{count(study.k, 'component')}, {percent(model.explained[: study.k].sum())} of the variance",
+        methods=methods_paragraph(model),
+        variance=_variance(study),
+        flagged=_flagged(study, flagged[np.lexsort([-flags.ratio[flagged], ~flags.is_outlier[flagged]])]),
+        projected=_placed(study, roles(Role.HELD_OUT, Role.UNKNOWN)),
+        excluded=_placed(study, roles(Role.EXCLUDED)),
+        related=_related(study),
+        notes=notes[:MOST_ROWS],
+        more_notes=max(len(notes) - MOST_ROWS, 0),
+        most_loadings=MOST_LOADINGS,
+        figures=plots(study, looks),
+        plotly=(resources.files("plotly") / "package_data/plotly.min.js").read_text(encoding="utf-8"),
+    )
+    return page.encode()
+
+
+def _excerpt(header: list[str], items: Sequence[T], row_of: Callable[[T], list[str]]) -> Excerpt:
+    return Excerpt(header, [row_of(item) for item in items[:MOST_ROWS]], max(len(items) - MOST_ROWS, 0))
+
+
+def _variance(study: Study) -> Excerpt:
+    variances, shares = study.model.eigenvalues, study.model.explained
+    totals = np.cumsum(shares)
+    return _excerpt(
+        ["Component", "Variance", "Share", "Cumulative"],
+        range(min(study.k + 2, len(shares))),
+        lambda a: [f"PC{a + 1}", _figures(variances[a]), f"{100 * shares[a]:.2f} %", f"{100 * totals[a]:.2f} %"],
+    )
+
+
+def _flagged(study: Study, places: Indices) -> Excerpt:
+    """`places` count among the fitted samples."""
+    flags = study.flags
+
+    def row_of(at: int) -> list[str]:
+        kind = "outlier" if flags.is_outlier[at] else "extreme"
+        return [flags.samples[at], kind, f"{flags.ratio[at]:,.1f} ×", *_distances(study, study.model.rows[at])]
+
+    return _excerpt(["Sample", "Flag", "Robust limit", "T²", "Q", "Beyond"], places.tolist(), row_of)
+
+
+def _placed(study: Study, rows: Indices) -> Excerpt:
+    names, roles = study.samples.names, study.samples.roles
+    header = ["Sample", "Role", "T²", "Q", "Beyond"]
+    return _excerpt(header, rows.tolist(), lambda row: [names[row], str(roles[row]), *_distances(study, row)])
+
+
+def _related(study: Study) -> Excerpt:
+    shown = range(min(study.k, _MOST_RELATED))
+    return _excerpt(
+        ["Column", *(f"PC{a + 1}" for a in shown)],
+        sorted(study.associations.columns, key=lambda each: -each.shares.max()),
+        lambda each: [each.column, *(f"{'* ' if each.clear[a] else ''}{100 * each.shares[a]:.0f} %" for a in shown)],
+    )
+
+
+def _distances(study: Study, row: int) -> list[str]:
+    return [_figures(study.distances.t2[row]), _figures(study.distances.q[row]), study.limits_passed[row]]
+
+
+def _figures(value: float) -> str:
+    return "–" if np.isnan(value) else f"{value:.4g}"

@@ -1,0 +1,92 @@
+"""The report's plots: the page's own, thinned so that the file stays small and every mark prints as a vector."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from analysis.arrays import Mask
+from analysis.spectra import Spectra
+from analysis.study import Study
+from analysis.thinning import thinned_to
+from components.figures.base import Figure, Layout, Trace, axis, caption, escaped, figure, line, wavelength_axis
+from components.figures.colouring import NEW, PALETTE, colouring, telling_column
+from components.figures.distances import distances_figure
+from components.figures.markers import MOST_IN_SVG
+from components.figures.residuals import curves
+from components.figures.scores import scores_figure
+from components.figures.scree import scree_figure
+from components.figures.spectra import spectra_figure
+
+MOST_LOADINGS = 6
+_MOST_LABELLED = 12
+
+
+@dataclass(frozen=True)
+class Looks:
+    """The column to colour by, the components of the score plot (from 0), and whether it names each sample."""
+
+    colour: str | None
+    axes: tuple[int, ...] = (0, 1)
+    labels: bool = False
+
+    @classmethod
+    def usual(cls, spectra: Spectra) -> "Looks":
+        return cls(telling_column(spectra))
+
+
+def plots(study: Study, looks: Looks) -> dict[str, Figure]:
+    samples, apart, flags = study.samples, study.distances, study.flags
+    colours = colouring(samples, looks.colour)
+    remoteness = np.fmax(apart.t2 / apart.t2_limit, apart.q / (apart.q_limit or 1))
+    drawn = thinned_to(samples, MOST_IN_SVG, remoteness, first=study.model.rows[flags.is_outlier])
+    axes = tuple(each for each in looks.axes if each < samples.model.components)[:2]
+    found = {
+        "scores": scores_figure(drawn, colours, axes, labels=looks.labels, limit=True),
+        "distances": distances_figure(drawn, colours, apart, labels=looks.labels),
+    }
+    for each in found.values():
+        if drawn is not samples:
+            remark = f"{drawn.plotted.sum():,} of {samples.plotted.sum():,} drawn, with the remotest"
+            each["layout"]["annotations"] = [caption(remark)]
+    found["distances"]["data"] += _outliers(study, drawn.plotted, named=not looks.labels)
+    found["scree"] = scree_figure(samples.model, study.k, study.suggestion)
+    found["loadings"] = _loadings(study)
+    found["spectra"] = spectra_figure(samples.measured, colours)
+    if study.recipe.active_steps:
+        found["treated"] = spectra_figure(samples.treated, colours)
+    return found
+
+
+def _outliers(study: Study, drawn: Mask, named: bool) -> list[Trace]:
+    order = np.argsort(-study.flags.ratio, kind="stable")
+    rows = study.model.rows[order][study.flags.is_outlier[order]]
+    if not len(rows := rows[drawn[rows]]):
+        return []
+    trace = {
+        "type": "scatter",
+        "mode": "markers+text" if named and len(rows) <= _MOST_LABELLED else "markers",
+        "x": study.distances.t2[rows].tolist(),
+        "y": study.distances.q[rows].tolist(),
+        "text": [escaped(study.samples.names[row]) for row in rows],
+        "textposition": "middle right",
+        "textfont": {"size": 10},
+        "marker": {"symbol": "diamond-open", "size": 13, "color": NEW, "line": {"width": 1.3}},
+        "cliponaxis": False,
+        "hoverinfo": "skip",
+        "showlegend": False,
+    }
+    return [trace]
+
+
+def _loadings(study: Study) -> Figure:
+    """One under another, since paper has no legend to click and may have no colour."""
+    x, loadings = curves(study.model, study.model.loadings[:MOST_LOADINGS])
+    traces, shown = [], len(loadings)
+    layout: Layout = {}
+    for at, loading in enumerate(loadings):
+        suffix = str(at + 1) if at else ""
+        traces.append(line(x, loading, f"PC{at + 1}", PALETTE[at], 1.3) | {"yaxis": f"y{suffix}"})
+        domain = [(shown - at - 1) / shown, (shown - at - 0.12) / shown]
+        layout[f"yaxis{suffix}"] = axis(f"PC{at + 1}", domain=domain, nticks=4)
+    across = wavelength_axis(study.spectra, anchor=traces[-1]["yaxis"])
+    return figure(traces, xaxis=across, height=60 + 85 * max(shown, 2), **layout)
