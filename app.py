@@ -4,6 +4,7 @@ import mimetypes
 import sys
 from functools import cache
 from pathlib import Path
+from urllib.parse import quote
 
 import dash
 import dash_mantine_components as dmc
@@ -27,7 +28,8 @@ def create_app(settings: Settings) -> Flask:
     mimetypes.add_type("text/javascript", ".mjs")  # Windows' registry may say otherwise
     server = create_server(settings)
     index = (ROOT / "components/frame/index.html").read_text(encoding="utf-8")
-    index = index.replace("{%prefix%}", settings.prefix).replace("{%upload-limit%}", str(settings.limits.upload_bytes))
+    icon = quote((ROOT / "assets/icon.svg").read_bytes())  # a linked one is fetched again for every history entry
+    index = index.replace("{%icon%}", icon).replace("{%upload-limit%}", str(settings.limits.upload_bytes))
     dashboard = dash.Dash(
         __name__,
         server=server,  # type: ignore[arg-type]

@@ -47,6 +47,11 @@ def uploads(**purpose: Any) -> Does:
     return {"data-upload": json.dumps(purpose)}
 
 
+def polls(action: str) -> Does:
+    """Runs the action every few seconds while the element is on the page."""
+    return {"data-poll": action}
+
+
 def selects(rows: list[int]) -> Does:
     return {"data-select": json.dumps(rows)}
 

@@ -27,12 +27,14 @@ def panel(
     *,
     tools: Sequence[str] = ("lasso", "zoom"),
     lesson: str = "",
+    reading: str = "",
     beside: Component | None = None,
     figure: Figure | None = None,
 ) -> Component:
     """Parts may fill `{name}-graph`, `{name}-options` and `{name}-panel`.
 
-    The first tool is the one in hand, and `lesson` is the slug of the lesson that explains the plot.
+    The first tool is the one in hand. `lesson` is the slug of the lesson that explains the plot, and `reading` a
+    line on how to read it.
     """
     buttons = [
         icon_button("reset", "Undo the zoom", _works("reset")),
@@ -60,7 +62,11 @@ def panel(
     plot = html.Div(graph(f"{name}-graph", figure), className="plot", tabIndex=0, role="group", **labelled(hint))
     tool: Does = {"data-tool": tools[0] if tools else "none"}
     return html.Section(
-        [html.Header(header), html.Div([plot, beside], className="body")],
+        [
+            html.Header(header),
+            reading and html.P(reading, className="reading"),
+            html.Div([plot, beside], className="body"),
+        ],
         id=f"{name}-panel",
         className="panel",
         **labelled(title),

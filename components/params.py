@@ -47,7 +47,8 @@ RAW = flag("raw")
 SELECTED = rows_param("selected")
 PINNED = Param("pinned", lambda text: View.parse(text) if text else None, lambda view: view.link if view else "")
 EDITING = whole_number("editing", 1, MOST_STEPS)
-DISMISSED = text("dismissed")
+DISMISSED = Param("dismissed", lambda text: tuple(text.splitlines()), "\n".join)
+FROZEN = flag("frozen")  # a pool stays as it was, as in a hand-in
 
 RECIPE = (STEPS, WAVELENGTHS, SCALE, EXCLUDED, HELD_OUT)
 FIT = (DATA, UNKNOWNS, *RECIPE, FLIPS)

@@ -10,6 +10,7 @@ from flask import g
 from analysis.errors import UserError
 from components import params
 from components.fields import STALE, Fields
+from components.frame.pool import surviving
 from components.parts import ACTIONS, MARKS, PARTS, PATH, STORE, Page, Part, Props
 from components.scene import Scene
 from components.view import View
@@ -48,7 +49,11 @@ class Site:
     def _recalled(self, link: str) -> View:
         view = View.parse(link)
         token = view[params.STORED_LINK]
-        return View.parse(f"{view.path}?{visitor().recall_link(token)}") if token else view
+        if token:
+            view = View.parse(f"{view.path}?{visitor().recall_link(token)}").edited(
+                view.without(params.STORED_LINK).texts
+            )
+        return surviving(view)
 
     def _first_drawn(self, link: str) -> Props:
         """With nothing on screen to keep, a bad link gives its data set as it comes, or else the first page."""
@@ -93,15 +98,12 @@ class Site:
 
 
 def _steadied(before: Scene, wanted: View) -> View:
-    """After a refit each component keeps pointing the way it did, so that the cloud doesn't flip."""
+    """A refit keeps the cloud from flipping, unless the edit brings signs or spectra of its own."""
     changed = wanted.differences(before.view)
     refitted = any(param.name in changed for param in params.RECIPE)
     if not refitted or not changed.isdisjoint({params.DATA.name, params.FLIPS.name}):
         return wanted
-    after = Scene(wanted)
-    in_sight = {*range(after.k), *after.axes}
-    flips = [component for component in after.unflipped.opposed_to(before.fit) if component in in_sight]
-    return wanted.having(params.FLIPS, tuple(flips))
+    return Scene(wanted).steadied(before.fit)
 
 
 def _tidied(view: View) -> View:

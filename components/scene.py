@@ -50,6 +50,11 @@ class Scene:
     def spectra(self) -> Spectra:
         return self.dataset.spectra
 
+    @property
+    def subject(self) -> str:
+        """Stays the same when labels are edited or a pool grows, so that a zoom can outlast that."""
+        return f"{self.dataset.name} {self.spectra.span}"
+
     @cached_property
     def unknowns(self) -> DataSet | None:
         return visitor().open(id_) if (id_ := self.view[params.UNKNOWNS]) else None
@@ -141,6 +146,12 @@ class Scene:
             .having(params.EXCLUDED, np.setdiff1d(np.arange(len(self.spectra)), kept))
             .having(params.HELD_OUT, held_out)
         )
+
+    def steadied(self, earlier: PcaModel) -> View:
+        """This view with the flips that keep each component in sight pointing as it did in an earlier model."""
+        in_sight = {*range(self.k), *self.axes}
+        flips = [component for component in self.unflipped.opposed_to(earlier) if component in in_sight]
+        return self.view.having(params.FLIPS, tuple(flips))
 
     def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
         """A result for this data set, from the worker's cache. The key has to hold all else that it depends on."""

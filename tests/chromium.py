@@ -11,6 +11,12 @@ def executable():
     return os.environ.get("SPECTRAL_PCA_CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
 
 
+def launch(playwright):
+    """Without a graphics card, Chromium's own software drawing is much quicker than an emulated card."""
+    flags = ["--disable-gpu-compositing", "--disable-gpu-rasterization"]
+    return playwright.chromium.launch(executable_path=executable(), args=flags)
+
+
 def install():
     if hasattr(os, "geteuid") and os.geteuid() == 0 and shutil.which("apt-get"):
         subprocess.run(["apt-get", "update", "-qq"], check=True)

@@ -4,7 +4,8 @@ const tray = document.getElementById("messages");
 const progress = document.getElementById("progress");
 
 function show(text, role) {
-  for (const earlier of tray.children) if (earlier.firstChild.textContent === text) earlier.remove();
+  const same = [...tray.children].find((earlier) => earlier.firstChild.textContent === text);
+  if (same) return same;
   const message = document.getElementById("message").content.firstElementChild.cloneNode(true);
   message.setAttribute("role", role);
   message.firstChild.textContent = text;
@@ -29,8 +30,11 @@ export function notify(text) {
   setTimeout(() => message.remove(), 3000 + 50 * text.length);
 }
 
-export function clearAlerts() {
-  for (const message of tray.querySelectorAll("[role=alert]")) message.remove();
+/** Clears them all, or only the one with that text. */
+export function clearAlerts(text) {
+  for (const message of tray.querySelectorAll("[role=alert]")) {
+    if (!text || message.firstChild.textContent === text) message.remove();
+  }
 }
 
 /** Shows `{what, share}`, where a share of null is unknown; null hides the bar. */

@@ -2,7 +2,7 @@
 // One request is under way at a time. Edits made meanwhile are merged, so a drag never builds a backlog.
 
 import { alertUser, clearAlerts, notify, showProgress } from "./messages.mjs";
-import { post, prefix } from "./server.mjs";
+import { UNREACHABLE, post, prefix } from "./server.mjs";
 
 const LONGEST_URL_QUERY = 2000; // a longer one goes in the fragment, which no server or proxy can refuse
 
@@ -28,6 +28,7 @@ export function edit(changes, { gesture = null, quiet = false } = {}) {
   return ask({ changes: { ...changes } }, { gesture, quiet });
 }
 
+/** What the page does `unasked` is no step for Back. */
 export const act = (action, fields = {}, options = {}) => ask({ action, fields }, options);
 export const go = (link) => ask({ go: link });
 export const followLocation = () => ask({ go: linkInLocation() }, { fromHistory: true });
@@ -64,7 +65,7 @@ async function work() {
       if (!job.quiet) alertUser(error.message);
       if (job.fromHistory && shown) history.replaceState(null, "", urlOf(shown));
     }
-    if (job.message.action) showProgress(null);
+    if (job.message.action && !job.unasked) showProgress(null);
     document.dispatchEvent(new CustomEvent("view:answered", { detail: reply }));
     job.resolve(reply);
     // Let the plots paint, or a live drag would show only its last state.
@@ -100,7 +101,7 @@ async function finalLine(response) {
 function apply(reply, job) {
   const moved = reply.link !== shown;
   if (!job.fromHistory && moved) {
-    const push = reply.undoable && (job.gesture === null || job.gesture !== gestureInHistory);
+    const push = reply.undoable && !job.unasked && (job.gesture === null || job.gesture !== gestureInHistory);
     history[push ? "pushState" : "replaceState"](null, "", urlOf(reply.link));
     if (push) gestureInHistory = job.gesture;
   }
@@ -110,7 +111,8 @@ function apply(reply, job) {
   }
   shown = reply.link;
   document.title = reply.title;
-  if (moved && reply.undoable) clearAlerts();
+  if (moved && reply.undoable && !job.unasked) clearAlerts();
+  clearAlerts(UNREACHABLE);
   reply.alerts.forEach(alertUser);
   reply.notices.forEach(notify);
   Object.assign(marks, reply.marks);

@@ -18,7 +18,7 @@ def layout() -> Component:
 def draw_loadings(scene: Scene) -> Props:
     components = list(dict.fromkeys([*scene.axes, *range(scene.k)]))
     figure = loadings_figure(scene.fit, scene.spectra, components)
-    figure["layout"]["legend"]["uirevision"] = f"{scene.dataset.id} {components}"
+    figure["layout"]["legend"]["uirevision"] = f"{scene.subject} {components}"
     return {"figure": figure}
 
 

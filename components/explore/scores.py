@@ -26,8 +26,8 @@ def scores_of(scene: Scene, legend: bool = True) -> Figure:
     looks = {"labels": view[params.LABELS], "ellipses": view[ELLIPSES], "limit": view[LIMIT], "legend": legend}
     figure = scores_figure(scene.samples, scene.colouring, scene.axes, **looks)
     # A zoom lasts until the points move, and a 3D scene's camera until the data set changes.
-    moved = [view.text(param) for param in (*params.FIT, params.AXES)]
-    figure["layout"]["uirevision"] = scene.dataset.id if len(scene.axes) == 3 else str(moved)
+    moved = [scene.subject, *(view.text(param) for param in (*params.RECIPE, params.FLIPS, params.AXES))]
+    figure["layout"]["uirevision"] = scene.subject if len(scene.axes) == 3 else str(moved)
     return figure
 
 

@@ -24,8 +24,8 @@ def draw_spectra(scene: Scene) -> Props:
     if scene.keeps(*_LINES) and (view[params.RAW] or not any(step.uses_pick for step in scene.recipe.active_steps)):
         return {}
     figure = spectra_figure(scene.spectra_in_sight, scene.colouring)
-    figure["layout"]["uirevision"] = scene.dataset.id
-    figure["layout"]["yaxis"]["uirevision"] = f"{scene.dataset.id} {view.text(params.STEPS)} {view[params.RAW]}"
+    figure["layout"]["uirevision"] = scene.subject
+    figure["layout"]["yaxis"]["uirevision"] = f"{scene.subject} {view.text(params.STEPS)} {view[params.RAW]}"
     return {"figure": figure}
 
 

@@ -3,7 +3,7 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.chromium import executable
+from tests.chromium import launch
 from tests.running import running
 
 expect.set_options(timeout=30_000)
@@ -12,7 +12,7 @@ expect.set_options(timeout=30_000)
 @pytest.fixture(scope="session")
 def browser():
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=executable())
+        yield launch(playwright)
 
 
 @pytest.fixture(scope="session")

@@ -252,3 +252,14 @@ def test_markup_in_names_and_labels_is_escaped_for_plotly(tab, tmp_path):
 def test_an_impossible_edit_is_refused_with_its_cause(tab, changes, named):
     with pytest.raises(RefusedError, match=named):
         tab.edit(**changes)
+
+
+def test_a_hint_is_remedied_in_one_undoable_click_or_dismissed(tab, tmp_path):
+    assert tab.props["hints"]["hidden"]
+    values = np.vstack([SPECTRA.values, SPECTRA.values[4]])
+    link = tab.open(to_csv(spectra_of(values, SPECTRA.x), tmp_path / "twice.csv")).link
+    assert "s31" in tab.text("hints")
+    assert tab.act("take-hint", key="identical:s31").reply["undoable"]
+    assert_shows_pca_of(tab, SPECTRA.values)
+    assert not tab.go(link).props["hints"]["hidden"]
+    assert tab.act("dismiss-hint", key="identical:s31").props["hints"]["hidden"]
