@@ -63,7 +63,7 @@ def cells(file: File, limits: Limits, most_rows: int | None = None) -> list[list
         if delimited is None:
             return []
     else:
-        delimited = text.delimited(file)
+        delimited = text.delimited(file, of_words=True)
     grid = Grid(delimited if most_rows is None else table.head_of(delimited), file.name, limits)
     return [grid.row(row) for row in range(grid.shape[0])[:most_rows]]
 

@@ -1,7 +1,7 @@
 """Writes a workbook's sheets as tab-separated text. `workbook` runs this file as a program of its own.
 
-Calamine lays a sheet out as a full rectangle, and ends the process when it can't: two cells in opposite corners ask
-for 500 GB. Here that costs only this process, which is also given a ceiling on memory where the system has them.
+Calamine lays a sheet out as a full rectangle, so two cells far apart can ask for 3 GB, and it ends the process when
+memory runs out. Here that costs only this process, which is given a ceiling on memory where the system has them.
 
 Arguments: bytes of memory, cells in a sheet, and a JSON list of the sheets to write, empty for all.
 Standard input: the workbook.
@@ -72,5 +72,5 @@ if __name__ == "__main__":
         sys.exit(LOCKED)
     except MemoryError:
         sys.exit(TOO_LARGE)
-    except CalamineError:
-        sys.exit(DAMAGED)
+    except CalamineError as error:
+        sys.exit(TOO_LARGE if "limit" in str(error) else DAMAGED)

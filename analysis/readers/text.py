@@ -1,6 +1,7 @@
 """Tables saved as text, and cells pasted from a spreadsheet."""
 
 import codecs
+import math
 import re
 
 import charset_normalizer
@@ -31,12 +32,14 @@ def read(file: File, limits: Limits, corrections: Corrections) -> Found:
     return table.read(delimited(file), file.name, file.stem, limits, corrections)
 
 
-def delimited(file: File) -> Delimited:
+def delimited(file: File, of_words: bool = False) -> Delimited:
     """The file as UTF-8. ASCII already is, which spares a large file two copies."""
     content = file.content
     if not content.isascii():
-        decoded = charset_normalizer.from_bytes(content, cp_isolation=ENCODINGS).best()
+        matches = charset_normalizer.from_bytes(content, cp_isolation=ENCODINGS, threshold=math.inf)
+        # Among many numbers, its measure of disorder can favour 'âˆ’' over '−'. Text is never UTF-8 by chance.
+        decoded = next((match for match in matches if match.encoding == "utf_8"), matches.best())
         if decoded is None:
             raise UserError(f"{file.name} is not text in an encoding that can be read. Save it as UTF-8.")
         content = str(decoded).encode()
-    return dialect.from_text(content.rstrip(b"\0\x1a"))
+    return dialect.from_text(content.rstrip(b"\0\x1a"), of_words)

@@ -21,6 +21,7 @@ from analysis.readers.table.grid import NUMBER, Grid
 from analysis.readers.table.layout import NoSpectra
 from analysis.readers.table.part import Part, Reading, typed
 from analysis.readers.table.settings import Settings
+from analysis.wording import listed
 
 HEAD_BYTES = 4_000_000
 HEAD_LINES = 20
@@ -75,8 +76,7 @@ def readings(grid: Grid, source: str, limits: Limits, corrections: Corrections) 
     try:
         with np.errstate(all="ignore"):
             found = layout.readings(grid, source, limits, corrections)
-        found = [replace(reading, parts=[part for part in reading.parts if _is_spectral(part)]) for reading in found]
-        found = [reading for reading in found if reading.parts]
+        found = [reading for reading in map(_without_scraps, found) if reading.parts]
         if not found:
             raise NoSpectra("It holds no spectrum with two points or more.")
         _check_whole(grid, found[-1])
@@ -85,6 +85,17 @@ def readings(grid: Grid, source: str, limits: Limits, corrections: Corrections) 
             raise
         raise type(error)(f"{source} can't be read. {error}") from None
     return found
+
+
+def _without_scraps(reading: Reading) -> Reading:
+    parts, scraps = [], []
+    for part in reading.parts:
+        if _is_spectral(part):
+            parts.append(part)
+        else:
+            scraps += [f"“{name}”" if name else "a spectrum" for name in part.names]
+    notes = [f"Left out {listed(scraps)}, with fewer than two points."] if scraps else []
+    return replace(reading, parts=parts, notes=reading.notes + notes)
 
 
 def _is_spectral(part: Part) -> bool:

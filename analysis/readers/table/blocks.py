@@ -150,10 +150,10 @@ def _without_fringes(block: Block, lead: int) -> Block:
     """Drops the lines beyond a break in the axis, near an end, where the table's look breaks as well."""
     rows, x = block.rows, block.column(lead)
     trend, steps = Trend.of(x), np.diff(x)
-    if not trend.is_ordered or trend.points < 5:
+    if not trend.is_ordered or trend.points < 5 or len(block.textual):
         return block
     breaks = np.flatnonzero((steps / trend.step < 0) | (trend.even & (steps / trend.step > 20))) + 1
-    reach = min(LONGEST_FRINGE, len(rows) // 4)
+    reach = min(LONGEST_FRINGE, int(np.diff([0, *breaks, len(rows)]).max()) // 4)
     start, stop = 0, len(rows)
     for place in breaks[(breaks <= reach) | (breaks >= len(rows) - reach)].tolist():
         before, after = rows[place - 1], rows[place]

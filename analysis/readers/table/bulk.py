@@ -6,7 +6,6 @@ import math
 from functools import lru_cache
 
 import numpy as np
-import pandas as pd
 
 from analysis.arrays import Indices, Mask, Vector
 
@@ -67,6 +66,8 @@ def _translation(separator: bytes, decimal: str) -> bytes:
 
 def _by_pandas(column: bytes) -> Vector | None:
     """None if a cell such as '2024-01-05' is made of a number's characters without being one."""
+    import pandas as pd  # slow to import, and small files do without
+
     for has_gaps in (False, True):
         with contextlib.suppress(ValueError):
             frame = pd.read_csv(

@@ -7,6 +7,7 @@ from itertools import groupby
 import numpy as np
 
 from analysis import quantities
+from analysis.arrays import Indices
 from analysis.names import distinct
 from analysis.quantities import Quantity
 from analysis.readers.contract import Corrections
@@ -18,6 +19,7 @@ from analysis.readers.table.headings import AxisHint, axis_hint, is_general, nam
 from analysis.readers.table.part import Part, Reading, left_out, skipped_lines, stray_words
 from analysis.readers.table.stages import samples_among
 from analysis.readers.table.trend import Trend
+from analysis.wording import listed
 
 
 @dataclass(frozen=True)
@@ -41,8 +43,8 @@ def read(header: Header, x_column: int | None, corrections: Corrections) -> Read
         x = block.column(group.x) if x_column is not None else np.arange(1.0, len(block.rows) + 1)
         placed = ~np.isnan(x)
         rows = block.rows[placed]
-        if len(groups) == 1 and len(rows):
-            adrift = block.rows[~placed & (block.rows > rows[0]) & (block.rows < rows[-1])]
+        if len(groups) == 1:
+            adrift = np.append(np.array(header.spoilt_rows, np.intp), block.rows[~placed])
             notes += left_out(block.grid, adrift, "for want of a position on the axis")
         for quantity, same in groupby(group.spectra, measured.get):
             columns = np.array(list(same))
@@ -54,7 +56,18 @@ def read(header: Header, x_column: int | None, corrections: Corrections) -> Read
     axes = [] if x_column is None else [group.x for group in groups]
     watched = np.union1d(spectra, np.array(axes, np.intp)) if len(groups) > 1 else spectra
     notes += stray_words(block.grid, block.rows, watched) + skipped_lines(block.grid, block.rows)
+    if header.label_rows and corrections.spectrum_columns is None:
+        notes += _empty_columns(header, spectra)
     return Reading("pairs" if len(groups) > 1 else "columns", parts, notes, header_rows, block.rows, spectra, axes)
+
+
+def _empty_columns(header: Header, spectra: Indices) -> list[str]:
+    """A note on samples that have a heading and no numbers."""
+    block = header.block
+    labels = header.cells(header.label_rows[0])
+    others = np.setdiff1d(np.arange(len(labels)), np.append(block.numeric, block.textual)).tolist()
+    empty = [f"“{labels[column]}”" for column in others if len(spectra) > 1 and own_name(labels[column])]
+    return [f"Left out {listed(empty)}, with no numbers under the heading."] if empty else []
 
 
 def y_quantities(header: Header, columns: Sequence[int]) -> dict[int, Quantity | None]:

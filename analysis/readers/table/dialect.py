@@ -33,10 +33,12 @@ class Delimited:
     hidden: bytes
     """The separator as the file had it inside quotes."""
     notes: tuple[str, ...] = ()
+    may_be_guarded: bool = True
+    """Whether an apostrophe before '=' may be there only to keep a spreadsheet from seeing a formula."""
 
 
-def from_text(content: bytes) -> Delimited:
-    """A clean file is not copied."""
+def from_text(content: bytes, of_words: bool = False) -> Delimited:
+    """A table `of_words` need hold no numbers to tell its separator by. A clean file is not copied."""
     if b"\r" in content and (b"\n" not in content or re.search(rb"\r[^\r\n]", content[:100_000])):
         content = content.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     if declared := _DECLARED.match(content):
@@ -45,8 +47,10 @@ def from_text(content: bytes) -> Delimited:
     if all(_WHOLLY_QUOTED.fullmatch(line) for line in lines):
         content = content.replace(b'"', b"")
         lines = _sample(content)
-    separator = declared[1].decode("latin_1") if declared and declared[1].isascii() else _separator(lines)
-    if separator == "," and _commas_do_both(lines):
+    separator = _steadiest_separator(lines) if of_words else _separator(lines)
+    if declared and declared[1].isascii():
+        separator = declared[1].decode()
+    if separator == "," and not of_words and _commas_do_both(lines):
         content = re.sub(rb"(?<![\d.])(-?\d++),(\d++(?:[eE][+-]?\d++)?)", rb"\1.\2", content)
         lines = _sample(content)
     marks, notes = _marks([_cells(line, separator) for line in lines], separator)
@@ -62,7 +66,8 @@ def from_sheet(content: bytes) -> Delimited:
     if b"\t" not in content:
         return from_text(content.replace(b'"', b""))
     marks, _ = _marks([_cells(line, "\t") for line in _sample(content)], "\t")
-    return Delimited(_hide_in_quotes(content, b"\t"), b"\t", Marks(".", marks.thousands.strip(".")), b"\t")
+    marks = Marks(".", marks.thousands.strip("."))
+    return Delimited(_hide_in_quotes(content, b"\t"), b"\t", marks, b"\t", may_be_guarded=False)
 
 
 def _sample(content: bytes) -> list[str]:
@@ -101,6 +106,17 @@ def _separator(lines: list[str]) -> str:
     return next(separator for separator, fit in fits.items() if fit >= 0.6 * max(fits.values()))
 
 
+def _steadiest_separator(lines: list[str]) -> str:
+    """The one that parts the most lines into equally many cells."""
+    bare = [re.sub(r'"[^"]*"', "", line) for line in lines]
+
+    def steadiness(separator: str) -> int:
+        return max(Counter(line.count(separator) for line in bare if separator in line).values(), default=0)
+
+    best = max(SEPARATORS[:-1], key=steadiness)
+    return best if steadiness(best) else _separator(lines)
+
+
 def _splits(line: str, separator: str) -> bool:
     whole = unsplit = 0
     for cell in _cells(line, separator):
@@ -125,6 +141,7 @@ def _marks(rows: list[list[str]], separator: str) -> tuple[Marks, tuple[str, ...
     decimal: Counter[str] = Counter()
     doubtful: dict[str, list[tuple[int, str]]] = {",": [], ".": []}
     hundreds: Counter[int] = Counter()
+    is_grouped = False
     for row in rows:
         for column, cell in enumerate(row):
             mark = "," if "," in cell else "." if "." in cell else ""
@@ -132,7 +149,9 @@ def _marks(rows: list[list[str]], separator: str) -> tuple[Marks, tuple[str, ...
                 hundreds[column] += len(cell) == 3 and cell.isdigit()
             elif cell.count(",") + cell.count(".") > 1:
                 for thousands, other in (",.", ".,"):
-                    decimal[other] += bool(GROUPED[thousands].fullmatch(cell))
+                    if GROUPED[thousands].fullmatch(cell):
+                        decimal[other] += 1
+                        is_grouped = True
             elif GROUPED[mark].fullmatch(cell):
                 doubtful[mark].append((column, cell))
             elif NUMERAL.fullmatch(cell):
@@ -144,7 +163,7 @@ def _marks(rows: list[list[str]], separator: str) -> tuple[Marks, tuple[str, ...
         is_axis = any(cell.index(other) == 3 for _, cell in doubtful[other])
         beside_thousands = any(cell.index(other) < 3 for _, cell in doubtful[other])
         mixed = decimal[other] > max(2, decimal[mark] / 100) or (is_axis and not beside_thousands)
-        return Marks(mark, "" if mixed else other), ()
+        return Marks(mark, "" if mixed and not is_grouped else other), ()
     if not doubtful[","]:
         return Marks(), ()
     if separator == "," or doubtful["."] or any(hundreds[column] > 1 for column, _ in doubtful[","]):

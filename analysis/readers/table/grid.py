@@ -1,6 +1,7 @@
 """A file's cells: all their numbers in one matrix, and their text on demand."""
 
 import math
+import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
 from typing import Any
@@ -99,7 +100,8 @@ class Grid:
         if len(raw) > 1 and raw.startswith(b'"') and raw.endswith(b'"'):
             raw = raw[1:-1].replace(b'""', b'"')
             raw = raw.replace(HIDDEN_SEPARATOR, self.text.hidden).replace(HIDDEN_NEWLINE, b"\n")
-        return unguarded(raw.decode(errors="replace").strip())
+        cell = unicodedata.normalize("NFC", raw.decode(errors="replace").strip("\0").strip())
+        return unguarded(cell) if cell.startswith("'") and self.text.may_be_guarded else cell
 
     def _chunks(self) -> Iterator[tuple[int, memoryview]]:
         """Whole lines, a few at a time, each with its line end."""

@@ -22,6 +22,8 @@ class Header:
         """Nearest first."""
         self._cells: dict[int, list[str]] = {}
         self.label_rows = self._label_rows() if label_row is None else [label_row]
+        self.spoilt_rows = [self.rows.pop(0)] if self._ends_in_a_spoilt_point() else []
+        """The table's first line of values, if it has lost its position."""
 
     def cells(self, row: int) -> list[str]:
         """One for each column of the grid."""
@@ -51,6 +53,12 @@ class Header:
                 return [near[1], near[0]]
             return near[:1]
         return []
+
+    def _ends_in_a_spoilt_point(self) -> bool:
+        if not self.label_rows or not self.rows or self.rows[0] <= self.label_rows[-1] or len(self.block.numeric) < 2:
+            return False
+        has_values = (self.block.grid.kinds[self.rows[0], self.block.numeric[1:]] == NUMBER).all()
+        return bool(has_values and re.search(r"^$|^#|!$|\d\d|^\d", self.cells(self.rows[0])[self.block.numeric[0]]))
 
     def _leading(self, row: int) -> list[str]:
         cells = self.cells(row)

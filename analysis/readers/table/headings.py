@@ -60,10 +60,12 @@ _GENERAL = word(
     r"|y|axis|mean|average|avg|latest|units?|unitless|arb|arbitrary|a\.?u|mau|adu|dn|norm|rad|irr|tr|ccd|mm|raman"
     r"|relative|percent|for|of|in|log|optical|density|kubelka|munk|mode|micro ?amps|volts|absolute|[sr]\dc?"
 )
+_ENDS_IN_QUANTITY = re.compile(r"(.*\w) (?:%? ?(?:Absorbance|Transmittance|Reflectance|Intensity))(?: ?\([^()]*\))?")
 _SPREAD = word(r"st(?:an)?d(?:ard)?[ .]*(?:dev|deviation|err|error)|st\.? ?dev|stdv|errors?|err|uncertainty|sigma")
 _SHORT_SPREAD = re.compile(r"(.*?)[\W_]*(?<![a-z])(?:std|sd|se|sem)\W*")
 _CONDITION = re.compile(
-    r"temp(?:erature)?(?: c)?|t c|time(?:stamp)?|date|flags?|quality|saturated|fwhm|.*correction ratio"
+    r"temp(?:erature)?(?: c)?|t c|time(?:stamp)?|date|flags?|quality|saturated"
+    r"|fwhm|res|resolution|s n|noise|charge|.*correction ratio"
 )
 
 
@@ -126,6 +128,8 @@ def own_name(label: str) -> str:
     """What the label says beyond the quantity: 'Blue' of 'Blue: Absorbance', and nothing of 'Absorbance'."""
     if len(label) > LONGEST_LABEL:
         return label
+    if ending := _ENDS_IN_QUANTITY.fullmatch(label):
+        label = ending[1]
     if not re.search(r"[:(\[]| - ", label):
         return label if _is_a_name(label) else ""
     for pattern in (r"(.+?) ?: ?([^:]+)", r"(.+) - (.+)", r"(.+?) ?([(\[][^()]+[)\]])"):

@@ -1,7 +1,9 @@
 """A long table: one line a point, and columns that say whose point it is."""
 
+from typing import Any
+
 import numpy as np
-import pandas as pd
+from numpy.typing import NDArray
 
 from analysis.arrays import Indices, Vector
 from analysis.limits import Limits
@@ -67,7 +69,8 @@ def read(header: Header, x_column: int, source: str, limits: Limits, corrections
             parts.append(Part(x[points], values[column][None, points], [full], metadata, along, quantity[column]))
     spectra = np.array(measured, np.intp)
     notes += stray_words(grid, block.rows, spectra) + skipped_lines(grid, block.rows)
-    notes += left_out(grid, np.delete(block.rows, placed), "for want of a position on the axis")
+    adrift = np.append(np.array(header.spoilt_rows, np.intp), np.delete(block.rows, placed))
+    notes += left_out(grid, adrift, "for want of a position on the axis")
     return Reading("long", parts, notes, header.label_rows, block.rows, spectra, [x_column], naming, shown)
 
 
@@ -92,9 +95,7 @@ def _descriptors(header: Header, x_column: int, corrections: Corrections | None)
     named = corrections.name_column if corrections else None
     textual = [column for column in block.textual.tolist()[:MOST_KEYS] if column != x_column]
     texts = block.grid.columns(block.rows, textual)
-    codes = {
-        column: pd.factorize(np.array(cells, dtype=object))[0] for column, cells in zip(textual, texts, strict=True)
-    }
+    codes = {column: _codes(np.array(cells, dtype=object)) for column, cells in zip(textual, texts, strict=True)}
     codes = {column: code for column, code in codes.items() if code.max() < len(x) / 2}
 
     steps = np.diff(x) * Trend.of(x).step
@@ -102,7 +103,7 @@ def _descriptors(header: Header, x_column: int, corrections: Corrections | None)
     numeric = [column for column in block.numeric.tolist() if column != x_column]
     for column in numeric[:MOST_KEYS]:
         label = header.label(column)
-        code = pd.factorize(block.column(column), use_na_sentinel=False)[0]
+        code = _codes(block.column(column))
         changes = code[1:] != code[:-1]
         is_steady = not (changes & (steps > 0)).any() if is_grouped else code.max() < visits
         is_value = (y_quantity(label) and is_general(label)) or (
@@ -133,7 +134,7 @@ def _keys(header: Header, x: Vector, codes: dict[int, Indices], chosen: int | No
         return column == chosen, names_samples(header.label(column)), column in textual, int(codes[column].max())
 
     keys: list[int] = []
-    points = pd.factorize(x, use_na_sentinel=False)[0]
+    points = _codes(x)
     for column in sorted(codes, key=aptness, reverse=True):
         finer = _combined(points, codes[column])
         if finer.max() > points.max() or (not keys and codes[column].max() > 0):
@@ -142,8 +143,15 @@ def _keys(header: Header, x: Vector, codes: dict[int, Indices], chosen: int | No
     return sorted(keys)
 
 
+def _codes(values: NDArray[Any]) -> Indices:
+    """0, 1, 2… for the distinct values, in order of first appearance."""
+    import pandas as pd  # slow to import, and most files do without
+
+    return pd.factorize(values, use_na_sentinel=False)[0]
+
+
 def _combined(first: Indices, second: Indices) -> Indices:
-    return pd.factorize(first * (second.max() + 1) + second)[0]
+    return _codes(first * (second.max() + 1) + second)
 
 
 def _samples(x: Vector, placed: Indices, keys: list[Indices], source: str, limits: Limits) -> list[Indices]:

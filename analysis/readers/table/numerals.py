@@ -9,6 +9,7 @@ GROUPED = {
     ",": re.compile(r"[+-]?[1-9]\d{0,2}(?:,\d{3})++(?:\.\d*+)?", re.ASCII),
     ".": re.compile(r"[+-]?[1-9]\d{0,2}(?:\.\d{3})++(?:,\d*+)?", re.ASCII),
 }
+_AS_ASCII = str.maketrans("−０１２３４５６７８９．，－", "-0123456789.,-")
 _SPACED = re.compile(r"[+-]?[1-9]\d{0,2}(?:[ '’\xa0\u202f]\d{3})++(?:[.,]\d*+)?", re.ASCII)
 _INFINITY = re.compile(r"[+-]?(?:inf|infinity|∞|1[.,]#inf0*)", re.IGNORECASE)
 _MISSING = re.compile(r"[#<-]?n/?a>?|n\.[ad]\.?|[+-]?nan|null|none|missing|-{1,3}|[–—?.]|-?1[.,]#(?:ind|qnan)0*", re.I)
@@ -25,7 +26,7 @@ class Marks:
         """NaN if the cell is not a number."""
         if cell[:1].isalpha() and cell[0] not in "iI":
             return math.nan
-        text = cell.replace("−", "-").removesuffix("%").removesuffix("nm").removesuffix("cm-1").strip()
+        text = cell.translate(_AS_ASCII).removesuffix("%").removesuffix("nm").removesuffix("cm-1").strip()
         thousands = self.thousands
         if text.count(",") + text.count(".") > 1:
             thousands = "," if GROUPED[","].fullmatch(text) else "."

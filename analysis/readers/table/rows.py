@@ -15,8 +15,10 @@ from analysis.readers.table.axis_row import AxisRow
 from analysis.readers.table.blocks import Block
 from analysis.readers.table.grid import EMPTY, NUMBER, WORD, Grid, count_in_rows, take
 from analysis.readers.table.headings import AxisHint, axis_hint, is_general, names_samples, own_name
+from analysis.readers.table.numerals import is_missing
 from analysis.readers.table.part import Part, Reading, left_out, skipped_lines, stray_words
 from analysis.readers.table.trend import Trend
+from analysis.wording import listed
 
 NO_LINES: Indices = np.zeros(0, np.intp)
 _SUMMARY = re.compile(r"(?:mean|average|total|sum|st(?:andar)?d\.? ?dev(?:iation|\.)?|stdev):?", re.IGNORECASE)
@@ -101,6 +103,7 @@ def read_lines(
         names, measured = [""], measured or y_quantity(names[0])
     part = Part(axis.x, take(grid.numbers, rows, axis.columns), names[:kept], metadata, along, measured)
     notes = [
+        *_spoilt_headings(axis, labels),
         *stray_words(grid, rows, axis.columns),
         *skipped_lines(grid, np.union1d(rows, repeats[(repeats > rows[0]) & (repeats < rows[-1])])),
         *left_out(grid, footer, "below the spectra"),
@@ -159,6 +162,17 @@ def _labels(grid: Grid, axis: AxisRow, first_row: int, columns: list[int]) -> di
             if column < len(cells) and not labels[column] and not _labels_the_axis(cells[column], column, axis):
                 labels[column] = cells[column]
     return labels
+
+
+def _spoilt_headings(axis: AxisRow, labels: dict[int, str]) -> list[str]:
+    """A note on columns among or beside the positions that seem to have lost theirs."""
+    first, last = axis.columns[[0, -1]]
+    spoilt = [
+        f"“{label}” over column {column + 1}"
+        for column, label in labels.items()
+        if first < column < last or (column in (first - 1, last + 1) and (is_missing(label) or label.endswith("!")))
+    ]
+    return [f"Took as metadata what has no position for a heading: {listed(spoilt)}."] if spoilt else []
 
 
 def _labels_the_axis(cell: str, column: int, axis: AxisRow) -> bool:

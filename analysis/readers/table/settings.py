@@ -19,7 +19,9 @@ _Y_KEY = re.compile(
     r"\W*(?:y[ -]?(?:axis)? ?(?:units?|mode|label|type)|y[ -]?axis|axis ?(?:unit|type)\[0\]|data ?(?:unit|mode)"
     r"|(?:measur\w+|photometric|ordinate) ?(?:mode|type)?|mode)(?![a-z])(.*)"
 )
-_WORTH_READING = re.compile(r"unit|mode|axis|label|type|measur|ordinate|raman|^\W*[a-z1/%][-a-z1/% ]{0,15}$", re.I)
+_WORTH_READING = re.compile(
+    r"unit|mode|axis|label|type|measur|ordinate|raman|grating|^\W*[a-z1/%][-a-z1/% ]{0,15}$", re.I
+)
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,7 @@ class Settings:
     x_quantity: Quantity | None
     y_quantity: Quantity | None
     is_raman: bool
+    """Whether they mention Raman or a grating, which an instrument that measures plain wavenumbers rarely has."""
 
     @classmethod
     def above(cls, grid: Grid, first_row: int) -> "Settings":
@@ -36,7 +39,7 @@ class Settings:
             if not _WORTH_READING.search(line):
                 continue
             text = plain(line)
-            is_raman = is_raman or "raman" in text
+            is_raman = is_raman or "raman" in text or "grating" in text
             if key := _X_KEY.match(text):
                 along = x_quantity(key[1]) or along
             elif key := _Y_KEY.match(text):

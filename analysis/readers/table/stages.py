@@ -1,6 +1,6 @@
 """Which of the columns beside an axis are samples, and which are only stages or by-products of a measurement."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from itertools import permutations
 
 import numpy as np
@@ -16,12 +16,14 @@ def samples_among(block: Block, labels: dict[int, str]) -> tuple[list[int], list
     """The columns to read, and a note on the others."""
     if len(labels) < 2:
         return list(labels), []
-    if all(len(label) < 2 for label in labels.values()) and _last_is_ratio(block, list(labels)):
-        return list(labels)[-1:], ["Took the last column: it is the ratio of the sample and reference before it."]
+    if lone := _only_one_counts(block, labels):
+        return lone
+    has_deviations = any(spread_of(label) is not None for label in labels.values())
+    headings = Counter(map(plain, labels.values()) if has_deviations else ())
     measured = {
         column: label
         for column, label in labels.items()
-        if not is_by_product(label) and not _is_deviation(label, labels)
+        if not is_by_product(label) and not _is_deviation(label, headings)
     } or labels
     kept = _most_processed(block, measured)
     others = [f"“{labels[column]}”" for column in sorted(labels.keys() - set(kept))]
@@ -33,14 +35,35 @@ def samples_among(block: Block, labels: dict[int, str]) -> tuple[list[int], list
     return kept, [f"{taken} {listed(dict.fromkeys(others))}, which {verdict}."]
 
 
-def _is_deviation(label: str, labels: dict[int, str]) -> bool:
+def _is_deviation(label: str, headings: Counter[str]) -> bool:
+    """`headings` counts the plain forms of all the labels."""
     subject = spread_of(label)
     if subject is None:
         return False
     if not subject:
-        return len(labels) == 2 or list(labels.values()).count(label) > 1
-    likely = {subject, *(f"{subject} {middle}" for middle in ("mean", "avg", "average"))}
-    return is_general(subject) or any(plain(other) in likely for other in labels.values())
+        return headings.total() == 2 or headings[plain(label)] > 1
+    return is_general(subject) or any(f"{subject}{middle}" in headings for middle in ("", " mean", " avg", " average"))
+
+
+def _only_one_counts(block: Block, labels: dict[int, str]) -> tuple[list[int], list[str]] | None:
+    """Of a few columns that name no samples, the one that the others merely accompany."""
+    columns = list(labels)
+    if len(columns) > 4 or any(len(label) > 1 and own_name(label) for label in labels.values()):
+        return None
+    is_unlabelled = not any(labels.values())
+    if all(len(label) < 2 for label in labels.values()) and _last_is_ratio(block, columns):
+        return columns[-1:], ["Took the last column: it is the ratio of the sample and reference before it."]
+    varying = [column for column in columns if _varies(block.column(column))]
+    if is_unlabelled and len(varying) == 1:
+        return varying, [f"Took column {varying[0] + 1}: the others hold one value throughout."]
+    if len(columns) == 2 and _is_rescaled(*(block.column(column) for column in columns)):
+        return columns[:1], ["Left out the last column: it is the one before, relative to its highest peak."]
+    return None
+
+
+def _is_rescaled(heights: Vector, relative: Vector) -> bool:
+    top = relative.max()
+    return top in (100, 999, 1000) and bool(np.allclose(top * heights / heights.max(), relative, atol=top / 900))
 
 
 def _most_processed(block: Block, labels: dict[int, str]) -> list[int]:

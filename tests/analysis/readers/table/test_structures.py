@@ -71,6 +71,10 @@ ONE_SPECTRUM = {
     + down(X, RAW, Y[0], LAMP),
     "a lamp monitor": "Wavelength\tS1\tR1\tS1c / R1c\nnm\tCPS\tMicroAmps\tCPS / MicroAmps\n"
     + down(X, RAW, LAMP, Y[0], sep=TAB),
+    "a frame number": down(X, "1", Y[0]),
+    "columns of zeros": down(X, Y[0], "0", "0"),
+    "relative heights": "m/z\tIntensity\tRelative\n" + down(X, Y[0], (100 * Y[0] / Y[0].max()).round(2), sep=TAB),
+    "a wide title": "scan.csv,x,Kim,10/7/2024 11:09:36 AM,Demo,12345,1.00 Demo\nnm,A\n" + PAIR,
     "two rows": line(X) + line(Y[0]),
     "two labelled rows": line("Wavelength", X) + line("Absorbance", Y[0]),
     "one column after a count": down([24, X[0], X[-1], 1, 2, 4, *Y[0]]),
@@ -138,6 +142,8 @@ NAMED_SPECTRA = {
     "pairs with gaps between": "x,red,,x,green,,x,blue\n" + down(X, Y[0], "", X, Y[1], "", X, Y[2]),
     "runs of two quantities": line([f"{n}: {q}" for n in NAMES for q in ("Wavelength", "Absorbance", "Transmittance")])
     + down(*(column for y in Y for column in (X, y, 10**-y))),
+    "runs with no colon": line([f"{n} {q}" for n in NAMES for q in ("Wavelength (nm)", "Absorbance", "Intensity (%)")])
+    + down(*(column for y in Y for column in (X, y, 10**-y))),
     "means and deviations": line("nm", [label for name in NAMES for label in (name, f"{name}_sd")])
     + down(X, *(column for y in Y for column in (y, y / 50))),
     "blocks with titles": each(
@@ -169,6 +175,9 @@ UNNAMED_SPECTRA = {
     "rows after labelled positions": line("X", "Y", X) + each(lambda _, y, k: line(100 + 10 * k, 7, y)),
     "rows after dates": line("Time", X) + each(lambda _, y, k: line(f"2024-01-05 10:0{k}:00", y)),
     "rows that alternate with the axis": each(lambda _, y, __: line(X) + line(y)),
+    "rows after two clocks": ">>>>>Begin<<<<<\n"
+    + line("", "", X, sep=TAB)
+    + each(lambda _, y, k: line(f"10:00:0{k}.125", 1704448800 + k, y, sep=TAB)),
     "a map": "#X\t\t#Y\t\t#Wave\t\t#Intensity\n"
     + each(lambda _, y, k: down(str(k % 2 - 7.5), str(k // 2 + 0.5), X[::-1], y[::-1], sep=TAB)),
     "a map with no header": each(lambda _, y, k: down(str(k % 2 - 7.5), str(k // 2 + 0.5), X, y, sep=TAB)),
@@ -343,3 +352,7 @@ def test_named_rows_with_no_axis_get_numbered_points_and_a_note():
 def test_what_holds_no_spectra_is_refused_by_name(content):
     with pytest.raises(UserError, match=r"run\.csv"):
         read(content)
+
+
+def test_short_spectra_between_blank_lines_are_all_kept():
+    assert_holds(read(4 * each(lambda _, y, __: down(X, y) + "\n")), np.tile(Y, (4, 1)))
