@@ -1,0 +1,47 @@
+import numpy as np
+import pytest
+from numpy.testing import assert_array_equal
+
+from analysis import quantities
+from analysis.exports.aligned import aligned_csv, aligned_workbook
+from analysis.limits import Limits
+from analysis.readers import load
+from analysis.readers.contract import File
+from tests.made import spectra_of
+
+NAMES = ["=1+1", "004", "NA", "dark", "-5", 'Öl; "alt", 25 °C', "'=x"]
+LABELS = {
+    "=class": np.array(["@a", "NA", "", "+", "b", "b", "-"], dtype=object),
+    "lot": np.array(["001", "002", "", "010", "1", "2", "3"], dtype=object),
+    "reference": np.array([0.1 + 0.2, np.nan, -3, 4, 5, 6, 1e-30]),
+}
+
+
+def made(names=NAMES, points=12, metadata=LABELS, along=quantities.RAMAN_SHIFT, measured=quantities.INTENSITY):
+    rng = np.random.default_rng(0)
+    values = rng.uniform(size=(len(names), points))
+    values[0, 0] = values[-1, -1] = np.nan
+    values[:, 3] = np.nan
+    x = np.cumsum(rng.uniform(0.1, 1, points)) - 2
+    return spectra_of(values, x, names, metadata=metadata, x_quantity=along, y_quantity=measured)
+
+
+SETS = {
+    "awkward": made(),
+    "one spectrum": made(["400"], metadata={}, along=quantities.UNKNOWN_X, measured=quantities.UNKNOWN_Y),
+    "per cent": made(["1", "2"], metadata={}, along=quantities.WAVENUMBER, measured=quantities.PERCENT_REFLECTANCE),
+    "wider than Excel": made(NAMES[:2], 16_400, {name: column[:2] for name, column in LABELS.items()}),
+}
+
+
+@pytest.mark.parametrize("write", [aligned_csv, aligned_workbook])
+@pytest.mark.parametrize("kind", SETS)
+def test_the_table_reads_back_as_the_same_data_set(kind, write):
+    spectra = SETS[kind]
+    back = load([File("table", write(spectra))], Limits(), strict=True).spectra
+    assert (back.names, back.x_quantity, back.y_quantity) == (spectra.names, spectra.x_quantity, spectra.y_quantity)
+    assert_array_equal(back.x, spectra.x)
+    assert_array_equal(back.values, spectra.values)
+    assert list(back.metadata) == list(spectra.metadata)
+    for name, column in spectra.metadata.items():
+        assert_array_equal(back.metadata[name], column, strict=True)
