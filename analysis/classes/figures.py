@@ -77,10 +77,10 @@ class Figures:
     @property
     def summary(self) -> str:
         card = self.per_class
-        own = f"At {number(100 * self.level)} %, held-out spectra are accepted by their own class in {card.own()} tests"
+        own = f"At the {number(100 * self.level)} % level, {card.own()} held-out spectra pass their own class's test"
         if len(card.classes) == 1:
             return f"{own}."
-        return f"{own} and by another in {card.others()}; the nearest class is right for {card.nearest_right()}."
+        return f"{own}. Other classes accept in {card.others()}, and the nearest is right in {card.nearest_right()}."
 
     def table(self) -> tuple[list[str], list[list[str]]]:
         """A header, a row for each class and one for all, with the two kinds of model side by side."""
@@ -135,7 +135,7 @@ def _overlaps(card: Scorecard) -> tuple[str, ...]:
         ]
         sentences.append(f"{card.classes[one]} and {card.classes[other]} overlap: {', and '.join(ways)}.")
     if rest := len(pairs[_MOST_SENTENCES:]):
-        sentences.append(f"The table shows {count(rest, 'more pair')} that overlap less.")
+        sentences.append(f"The table shows less overlap in {count(rest, 'more pair')}.")
     return tuple(sentences)
 
 
