@@ -11,6 +11,7 @@ from analysis.distances import mahalanobis_squared, q_residuals
 
 _BLOCK = 500_000  # values at a time, so that residuals never take as much memory as the spectra
 _MARGIN = 1.3  # over the edge of the noise, which its largest eigenvalue often crosses by a little
+_CLEAR_STEP = 10
 EXACT = 1e-12  # a variance this small beside the total is rounding, or as good as
 
 
@@ -62,6 +63,12 @@ def structured_factors(eigenvalues: Vector, n: int, p: int, most: int) -> int:
     edge = left / (rows * columns) * (np.sqrt(rows + 1) + np.sqrt(columns + 1)) ** 2  # Marchenko and Pastur
     above = eigenvalues[factor - 1] > np.maximum(_MARGIN * edge, EXACT * eigenvalues.sum())
     return int(factor[above].max(initial=0))
+
+
+def last_clear_step(eigenvalues: Vector, most: int) -> int:
+    """The last of the first `most` factors that has ten times the next one's variance, or 0."""
+    leading = eigenvalues[: most + 1]
+    return int(np.flatnonzero(leading[:-1] > _CLEAR_STEP * leading[1:]).max(initial=-1)) + 1
 
 
 def deal(specimens: Indices, folds: int) -> Indices:

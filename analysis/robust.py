@@ -10,7 +10,7 @@ from analysis.arrays import Indices, Mask, Matrix, Vector
 from analysis.clusters import clusters
 from analysis.concentration import CLEAN, concentrated_distances
 from analysis.distances import q_residuals
-from analysis.factor_space import EXACT, FactorSpace, deal, held_out, narrowed, structured_factors
+from analysis.factor_space import EXACT, FactorSpace, deal, held_out, last_clear_step, narrowed, structured_factors
 
 FEWEST = 8  # specimens; the quartiles of fewer say nothing of their spread
 GROSS = 2  # times the limit
@@ -18,7 +18,6 @@ _FALSE_ALARMS = 0.01  # the chance that any sound spectrum of a set is beyond th
 _ROUNDS = 3
 _FOLDS = 6
 _MOST_FACTORS = 15
-_CLEAR_STEP = 10  # from one eigenvalue to the next
 _MOST_FITTED = 400
 _SMALLEST_CLASS = 5
 _DISTINCT = 2  # a class has at least this many times the Q when none of its members is in the model
@@ -111,8 +110,7 @@ class _Sample:
         if self.k:
             return space
         k = structured_factors(space.eigenvalues, int(kept.sum()), self.shape[1], most)
-        steps = np.flatnonzero(space.eigenvalues[:k] > _CLEAR_STEP * space.eigenvalues[1 : k + 1]) + 1
-        return replace(space, loadings=space.loadings[: steps.max(initial=min(k, faint))])
+        return replace(space, loadings=space.loadings[: max(min(k, faint), last_clear_step(space.eigenvalues, k))])
 
     @cached_property
     def spherical_space(self) -> FactorSpace:

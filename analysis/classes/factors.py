@@ -1,6 +1,6 @@
 """How many factors a class model takes."""
 
-from analysis.factor_space import structured_factors
+from analysis.factor_space import last_clear_step, structured_factors
 from analysis.pca import PcaModel
 from analysis.rank import suggest
 from analysis.wording import count
@@ -12,7 +12,9 @@ def choose_factors(model: PcaModel, specimens: int, most: int) -> tuple[int, str
     Limits are cross-validated, so a factor too many costs little. One too few leaves the class's own drift in Q,
     where it hides what is foreign. So the suggestion is only the least.
     """
-    allowed = max(1, min(most, specimens // 3, model.components, len(model.x) - 1))
+    room = min(most, specimens // 2, model.components, len(model.x) - 1)
+    # A few specimens can't vouch for many faint factors, but they can for those that end in a clear step down.
+    allowed = max(1, min(room, specimens // 3), last_clear_step(model.eigenvalues, room))
     suggested = suggest(model).components
     structured = structured_factors(model.eigenvalues, len(model.scores), len(model.x), allowed + 1)
     wanted = max(suggested, structured)

@@ -139,3 +139,8 @@ def test_one_specimen_with_many_replicates_does_not_make_outliers_of_the_rest():
     trees = np.r_[np.arange(14), np.zeros(80, dtype=int)]
     values = woods(["ash"], 14).values[trees] + np.random.default_rng(1).normal(0, 1e-4, (len(trees), len(X)))
     assert trained(spectra_of(values, X, metadata={"tree": trees.astype(float)}), replicates="tree").set_aside == ()
+
+
+def test_a_small_class_takes_all_the_factors_that_end_in_a_clear_step():
+    assert trained(woods(["ash"], 6)).factors == 3
+    assert 0.92 <= simulated(6, 3, 50, 0.002, repeats=60) <= 0.99
