@@ -16,7 +16,14 @@ class Instance:
 
     @classmethod
     def open(cls, settings: Settings) -> "Instance":
-        database = open_database(settings)
+        return cls._of(settings, open_database(settings))
+
+    def refreshed(self) -> "Instance":
+        """A restore brings back its own secrets, and the servers that are running have to take them up."""
+        return self._of(self.settings, self.database)
+
+    @classmethod
+    def _of(cls, settings: Settings, database: Database) -> "Instance":
         facts = database.facts()
         return cls(settings, database, settings.instructor_key or facts["instructor_key"], facts["secret"])
 

@@ -14,6 +14,7 @@ from service.settings import Settings, is_loopback
 from service.store.contents import new_id
 from service.store.schema import INSTRUCTOR
 
+STATIC = ("/assets/", "/_dash-component-suites/")
 _FORWARDING_HEADERS = ("Forwarded", "X-Forwarded-For", "X-Forwarded-Host", "X-Forwarded-Proto", "X-Real-IP", "Via")
 _COOKIE_SECONDS = 180 * 24 * 3600
 _HOW_TO_HOST = "To let others in, start it with “spectral-pca serve --hosted”."
@@ -28,6 +29,8 @@ def admit(instance: Instance) -> None:
     settings = instance.settings
     if not settings.hosted:
         _check_local()
+    elif not request.path.startswith(STATIC):
+        instance = instance.refreshed()
     if request.method not in ("GET", "HEAD") and not _from_own_page(settings):
         raise Refusal(HTTPStatus.FORBIDDEN, "This request came from a page of another site, so it was refused.")
     person = _identify(instance) if settings.hosted else INSTRUCTOR
@@ -41,18 +44,19 @@ def admit(instance: Instance) -> None:
 
 def sign_in(instance: Instance, person: str | None) -> None:
     """Has the answer to this request tell the browser who it is from now on."""
-    g.token = token_for(instance, person) if person else ""
+    g.cookie = cookie_name(instance), token_for(instance, person) if person else ""
 
 
-def set_cookie(instance: Instance, response: Response) -> Response:
-    if "token" in g:
+def set_cookie(settings: Settings, response: Response) -> Response:
+    if "cookie" in g:
+        name, token = g.cookie
         response.set_cookie(
-            cookie_name(instance),
-            g.token,
-            max_age=_COOKIE_SECONDS if g.token else 0,
-            path=instance.settings.prefix,
+            name,
+            token,
+            max_age=_COOKIE_SECONDS if token else 0,
+            path=settings.prefix,
             # The browser's own word counts too, in case a proxy doesn't say that it speaks TLS.
-            secure=request.is_secure or (request.origin or instance.settings.public_url).startswith("https:"),
+            secure=request.is_secure or (request.origin or settings.public_url).startswith("https:"),
             httponly=True,
             samesite="Lax",
         )

@@ -44,7 +44,7 @@ def restore(settings: Settings, path: Path) -> str:
         raise UserError(f"There is no file {path}.")
     source = Database(path)
     try:
-        if not path.stat().st_size or not source.facts():
+        if not path.stat().st_size or not source.holds_a_store():
             raise UserError(f"{path} is not a Spectral PCA backup: it is empty.")
         target = open_database(settings)
         try:

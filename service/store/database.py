@@ -24,6 +24,7 @@ DISK_FULL = "The server's disk is full, so this was not stored. Everything else 
 _PATIENCE = 60  # seconds that a write waits for its turn
 _WRITE_LOCK = 0x5350_4341  # any number will do, if every server uses the same
 _POSTGRES_DISK_FULL = "53100"
+_FACTS = select(instance)
 
 _log = logging.getLogger(__name__)
 _engines: WeakSet[Engine] = WeakSet()
@@ -89,14 +90,14 @@ class Database:
                 "The server can't reach its database just now. What was stored is safe. Try again in a moment.",
             ) from error
 
-    def check(self) -> None:
-        """Refuses unless the store answers."""
+    def facts(self) -> dict[str, str]:
+        """The table `instance`."""
         with self.reading() as db:
-            db.execute(select(instance.c.name)).all()
+            return {row.name: row.value for row in db.execute(_FACTS)}
 
     def prepare(self) -> None:
         """Makes the tables of a new store, and refuses one that this release can't read."""
-        if self.facts():
+        if self.holds_a_store():
             return
         with self.writing() as db:
             if not inspect(db).has_table(instance.name):  # another server may have been quicker
@@ -108,17 +109,15 @@ class Database:
                 }
                 db.execute(insert(instance), [{"name": name, "value": value} for name, value in facts.items()])
 
-    def facts(self) -> dict[str, str]:
-        """The table `instance`, or nothing if the database is empty."""
+    def holds_a_store(self) -> bool:
+        """False if the database is empty. Anything but a store that this release can read is refused."""
         foreign = UserError(f"{self.file or 'The database'} is not a Spectral PCA store, or it is damaged.")
         try:
             with self.reading() as db:
                 tables = set(inspect(db).get_table_names())
-                if not tables & TABLES.tables.keys() and not (tables and self.file):
-                    return {}
-                if instance.name not in tables:
-                    raise foreign
-                facts = {row.name: row.value for row in db.execute(select(instance))}
+            if not tables & TABLES.tables.keys() and not (tables and self.file):
+                return False
+            facts = self.facts() if instance.name in tables else {}
         except exc.DatabaseError:
             raise foreign from None
         if not facts.get("schema_version", "").isdecimal():
@@ -128,7 +127,7 @@ class Database:
                 f"{self.file or 'The database'} was written by a newer Spectral PCA: its schema has version"
                 f" {facts['schema_version']}, and this release reads up to {VERSION}. Upgrade Spectral PCA."
             )
-        return facts
+        return True
 
 
 def open_database(settings: Settings) -> Database:

@@ -23,7 +23,7 @@ def create_server(settings: Settings) -> Flask:
     server.before_request(bodies.limit)
     turns.register(server)
     server.after_request(bodies.discard_after_refusal)
-    server.after_request(partial(guard.set_cookie, instance))
+    server.after_request(partial(guard.set_cookie, settings))
     responses.register(server, settings)
     errors.register(server)
     server.register_blueprint(upload.routes)
@@ -32,7 +32,7 @@ def create_server(settings: Settings) -> Flask:
 
     @server.get("/healthz")
     def health() -> dict[str, str]:
-        instance.database.check()
+        instance.database.facts()
         return {"status": "ok"}
 
     return server

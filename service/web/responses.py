@@ -7,6 +7,7 @@ from flask import Flask, Response, request
 from flask_compress import Compress
 
 from analysis.limits import MEGABYTE
+from service.access.guard import STATIC
 from service.cache import Cache
 from service.settings import Settings
 
@@ -21,7 +22,6 @@ _HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "X-Robots-Tag": "noindex",
 }
-_STATIC = ("/assets/", "/_dash-component-suites/")
 _TEXT = ("javascript", "css", "json", "svg+xml")
 _bundles = Cache(32 * MEGABYTE)
 
@@ -35,7 +35,7 @@ def register(server: Flask, settings: Settings) -> None:
 
 def _finish(response: Response) -> Response:
     response.headers.update(_HEADERS)
-    if not request.path.startswith(_STATIC):
+    if not request.path.startswith(STATIC):
         response.headers["Cache-Control"] = "no-store"  # computers in a lab are shared
     elif response.status_code == 200 and (response.mimetype or "").endswith(_TEXT):
         response.vary.add("Accept-Encoding")

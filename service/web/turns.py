@@ -4,11 +4,12 @@ import threading
 
 from flask import Flask, g, request
 
+from service.access.guard import STATIC
 from service.web import bodies
 
 THREADS = 40
 _COMPUTING = 4
-_MOSTLY_WAITING = ("/healthz", "/join", "/sign-in", "/resume", "/assets/", "/_dash-component-suites/")
+_MOSTLY_WAITING = ("/healthz", "/join", "/sign-in", "/resume", *STATIC)
 
 
 def register(server: Flask) -> None:

@@ -4,21 +4,23 @@ import numpy as np
 import pytest
 
 from analysis.errors import UserError
-from service.access.credentials import person_of, token_for
+from service.access.credentials import cookie_name, token_for
 from service.rooms import pool
 from service.settings import Settings
 from service.store import data_sets, items
 from service.store.backup import backup, restore
 from tests.made import mixed
-from tests.service.lab import Lab, stored
+from tests.service.lab import Lab, stored, upload
 
 
-def test_a_backup_brings_back_data_rooms_and_cookies(lab, room, ada, tmp_path):
+def test_a_backup_brings_back_data_rooms_and_cookies_even_to_a_running_server(lab, room, ada, tmp_path):
     pool.contribute(ada, room.id, stored(ada).id)
     assert "1 data set and 1 room" in backup(lab.settings, tmp_path / "copy")
-    restore(Settings(data_dir=tmp_path / "new"), tmp_path / "copy")
-    new = Lab(data_dir=tmp_path / "new")
-    back = new.visitor(person_of(new.instance, token_for(lab.instance, ada.person)))
+    running = Lab(data_dir=tmp_path / "new")
+    restore(running.settings, tmp_path / "copy")
+    browser, back = running.browser(), running.visitor(ada.person)
+    browser.set_cookie(cookie_name(lab.instance), token_for(lab.instance, ada.person))
+    assert upload(browser).json["id"] == back.recent()[0].id
     assert len(back.open(pool.pool_id(back, room.id)).spectra) == 6
     assert sorted(path.name for path in tmp_path.iterdir() if path.is_file()) == ["copy"]
     assert not (tmp_path / "copy").stat().st_mode & 0o077

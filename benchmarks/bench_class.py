@@ -1,0 +1,109 @@
+"""A class at work on a hosted instance
+
+Each student changes the wavelengths of 80 × 635 spectra about once a second, over loopback, against
+`spectral-pca serve --hosted --workers 2`. A refit is timed from the request to the last byte of the redrawn figures.
+"""
+
+import http.client
+import io
+import json
+import os
+import random
+import subprocess
+import sys
+import tempfile
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.timing import print_table
+from service.access import Visitor
+from service.instance import Instance
+from service.rooms.room import make_room
+from service.settings import Settings
+from service.store.schema import INSTRUCTOR
+from tests.made import mixed
+from tests.service.lab import csv_of
+from tests.service.server import Browser, free_port
+
+SECONDS = 15
+
+
+def run():
+    port = free_port()
+    with tempfile.TemporaryDirectory() as folder:
+        instance = Instance.open(Settings(data_dir=Path(folder)))
+        room = make_room(Visitor(instance, INSTRUCTOR), "Benchmark")
+        command = [Path(sys.executable).with_name("spectral-pca"), "serve", "--hosted", "--workers", "2"]
+        environment = {name: value for name, value in os.environ.items() if not name.startswith("SPECTRAL_PCA_")}
+        with subprocess.Popen(
+            [*command, "--port", str(port), "--data-dir", folder], env=environment, stdout=subprocess.PIPE
+        ) as server:
+            try:
+                server.stdout.readline()
+                students = [_seated(port, room, number) for number in range(100)]
+                _lesson(students[:8], seconds=2)
+                large = _hundred_megabytes()
+                cases = [("30", 30, None), ("30, one uploading 100 MB", 30, large), ("100", 100, None)]
+                print_table(
+                    ["Students", "Refits", "Errors", "Median", "95 %", "Slowest", "Upload", "Largest worker"],
+                    ([name, *_lesson(students[:size], upload), _memory(server.pid)] for name, size, upload in cases),
+                )
+            finally:
+                server.terminate()
+
+
+def _seated(port, room, number):
+    browser = Browser(port).join(room, f"Student {number}")
+    return browser, browser.upload(csv_of(mixed(number, n=80, p=635)))[1]["id"]
+
+
+def _hundred_megabytes():
+    spectra, text = mixed(n=3200, p=3500), io.BytesIO()
+    np.savetxt(text, np.vstack([spectra.x, spectra.values]).T, fmt="%.6f", delimiter=",")
+    return text.getvalue()
+
+
+def _lesson(students, upload=None, seconds=SECONDS):
+    """With an upload, only the refits that overlap it count."""
+    during = [time.perf_counter(), time.perf_counter() + seconds]
+    with ThreadPoolExecutor(len(students)) as threads:
+        if upload:
+            during[1] = float("inf")
+        working = [threads.submit(_work, *student, during) for student in students]
+        if upload:
+            try:
+                status, answer = students[0][0].upload(upload)
+            finally:
+                during[1] = time.perf_counter()
+            assert status == 200, answer
+        refits = [refit for student in working for refit in student.result()]
+    times = 1000 * np.array([taken for taken, _ in refits])
+    figures = [f"{value:.0f} ms" for value in np.percentile(times, [50, 95, 100])]
+    return len(refits), sum(not ok for _, ok in refits), *figures, f"{during[1] - during[0]:.1f} s" if upload else ""
+
+
+def _work(browser, id, during):
+    link, refits = f"/?data={id}", []
+    headers = {"Cookie": browser.cookie, "Content-Type": "application/json", "Accept-Encoding": "gzip"}
+    due = time.perf_counter() + random.random()
+    while True:
+        time.sleep(max(0, due - time.perf_counter()))
+        if (start := time.perf_counter()) > during[1]:
+            return refits
+        pick = f"{random.uniform(400, 450):.1f}-{random.uniform(700, 800):.1f}"
+        with closing(http.client.HTTPConnection("127.0.0.1", browser.port, timeout=60)) as connection:
+            connection.request("POST", "/draw", json.dumps({"shown": link, "changes": {"wavelengths": pick}}), headers)
+            reply = connection.getresponse()
+            reply.read()
+        refits.append((time.perf_counter() - start, reply.status == 200))
+        link, due = f"/?data={id}&wavelengths={pick}", start + random.uniform(0.8, 1.2)
+
+
+def _memory(arbiter):
+    listing = subprocess.run(["ps", "-A", "-o", "ppid=,rss="], capture_output=True, text=True, check=True).stdout
+    sizes = [int(size) for parent, size in map(str.split, listing.splitlines()) if int(parent) == arbiter]
+    return f"{max(sizes) * 1024 / 1e6:.0f} MB"
