@@ -23,6 +23,7 @@ CASES = [("rows", "%.6f", 11_000), ("columns", "%.6f", 11_000), ("rows", "%.17g"
 PEAK = """
 import re, sys
 from pathlib import Path
+import pandas
 from analysis.limits import Limits
 from analysis.readers import load
 from analysis.readers.contract import File

@@ -1,4 +1,4 @@
-"""Turns a megabyte of cells into numbers in one go, leaving the few that are not plain numbers to the caller."""
+"""Turns many lines of cells into numbers in one go, leaving the few that are not plain numbers to the caller."""
 
 import contextlib
 import io
