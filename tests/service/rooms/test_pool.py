@@ -60,6 +60,7 @@ ODD = {
     "another range": replace(usual(9, n=50), x=usual(9).x + 3000),
     "a narrow range": replace(usual(9, n=50), x=usual(9).x / 10 + 500),
     "another quantity": replace(usual(9, n=50), y_quantity=INTENSITY),
+    "wild values": replace(mixed(9, n=3, p=41), values=5000 * usual(9).values),
     "gaps": replace(usual(9), values=np.where(np.arange(41) % 2, np.nan, usual(9).values)),
 }
 
