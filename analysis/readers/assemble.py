@@ -12,6 +12,8 @@ from analysis.quantities import UNKNOWN_X, UNKNOWN_Y, Quantity
 from analysis.spectra import Column, Spectra
 from analysis.wording import count, listed
 
+_FARTHEST = 1e100  # only damage puts a position beyond, where sums of them would overflow
+
 
 def assemble(
     x: ArrayLike,
@@ -27,7 +29,7 @@ def assemble(
     """
     with np.errstate(invalid="ignore"):  # widening a signalling NaN from a binary file would warn
         axis, matrix = np.asarray(x, dtype=float), np.atleast_2d(np.asarray(values, dtype=float))
-    placed = np.flatnonzero(np.isfinite(axis))
+    placed = np.flatnonzero(np.abs(axis) < _FARTHEST)
     if not len(placed) or not len(matrix):
         raise UserError("It holds no points of a spectrum.")
     notes = []

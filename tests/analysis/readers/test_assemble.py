@@ -23,4 +23,4 @@ def test_a_clean_matrix_is_neither_copied_nor_remarked_on():
 
 def test_no_points_is_a_refusal():
     with pytest.raises(UserError, match="no points"):
-        assemble([np.nan], [[1]], ["a"])
+        assemble([np.nan, 1e307], [[1, 2]], ["a"])
