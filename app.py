@@ -46,7 +46,7 @@ def create_app(settings: Settings) -> Flask:
     theme = {"fontFamily": FONT, "defaultRadius": "md"}
     frame = dmc.MantineProvider([header(), html.Main(id="page")], theme=theme, defaultColorScheme="auto")
     dashboard.layout = frame
-    site = Site({page.path: page for page in pages.ALL}, home.PAGE, part_ids(frame))
+    site = Site(pages.BY_PATH, home.PAGE, part_ids(frame))
     add_routes(server, site)
 
     @server.before_request

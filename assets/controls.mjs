@@ -3,14 +3,16 @@
 
 import { alertIfTooLarge, alertUser, showProgress } from "./shared/messages.mjs";
 import { post, saveFile } from "./shared/server.mjs";
-import { act, edit, followLocation, go, settled, shownLink, urlOf } from "./shared/view.mjs";
+import { act, edit, followLocation, go, goToPage, settled, shownLink, urlOf } from "./shared/view.mjs";
 
 const fieldsOf = (element) => JSON.parse(element.dataset.fields ?? "{}");
 const confirmed = (element) => !element.dataset.confirm || confirm(element.dataset.confirm);
 
 function linkOf(anchor) {
-  const query = shownLink()?.split("?")[1];
-  return anchor.dataset.go ?? anchor.dataset.page + (query ? "?" + query : "");
+  if (anchor.dataset.go) return anchor.dataset.go;
+  const [path, own] = anchor.dataset.page.split("?");
+  const query = [shownLink()?.split("?")[1], own].filter(Boolean).join("&");
+  return query ? `${path}?${query}` : path;
 }
 
 document.addEventListener("click", (event) => {
@@ -20,7 +22,7 @@ document.addEventListener("click", (event) => {
   if (data.go || data.page) {
     if (event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
-    go(linkOf(control));
+    data.go ? go(data.go) : goToPage(data.page);
   } else if (data.edit) edit(JSON.parse(data.edit));
   else if (data.download) download(data.download, fieldsOf(control));
   else if (confirmed(control)) act(data.action, fieldsOf(control));

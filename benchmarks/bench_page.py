@@ -25,7 +25,8 @@ PICKS = [f"{low}-{low + 300}" for low in range(410, 480, 10)]
 _PAINTED = "const painted = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));"
 _TIME_A_PICK = f"""() => {{
   {_PAINTED}
-  const plots = ['loadings', 'scree', 'scores', 'biplot'].map((id) => document.querySelector(`#${{id}}-graph .js-plotly-plot`));
+  const plots = ['loadings', 'scree', 'scores', 'biplot']
+    .map((id) => document.querySelector(`#${{id}}-graph .js-plotly-plot`));
   window.timed = new Promise((resolve) => addEventListener('keydown', async ({{timeStamp}}) => {{
     await Promise.all(plots.map((plot) => new Promise((done) => plot.once('plotly_react', done))));
     await painted();

@@ -7,4 +7,6 @@ import components
 from components.parts import Page
 
 _PACKAGES = [each.name for each in pkgutil.iter_modules(components.__path__, "components.") if each.ispkg]
-ALL: list[Page] = [page for name in _PACKAGES for page in getattr(importlib.import_module(name), "PAGES", ())]
+BY_PATH: dict[str, Page] = {
+    page.path: page for name in _PACKAGES for page in getattr(importlib.import_module(name), "PAGES", ())
+}

@@ -33,8 +33,8 @@ def panel(
 ) -> Component:
     """Parts may fill `{name}-graph`, `{name}-options` and `{name}-panel`.
 
-    The first tool is the one in hand. `lesson` is the slug of the lesson that explains the plot, and `reading` a
-    line on how to read it.
+    The first tool is the one in hand. `lesson` is the slug, and maybe the step, that explains the plot, and
+    `reading` a line on how to read it.
     """
     buttons = [
         icon_button("reset", "Undo the zoom", _works("reset")),

@@ -4,8 +4,8 @@ A part is this project's callback. All the parts that a change touches are drawn
 so the plots never disagree and a refusal leaves them all as they were. See docs/architecture.md.
 """
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, TypeAlias, TypeVar
 
@@ -51,6 +51,7 @@ class Page:
     """`layout` is the page's empty frame; the parts whose ids stand in it fill it.
 
     While no data set is open, a page that `needs_data` opens its `example`, or else gives way to the first page.
+    A page with `marks` of its own gets only those. `takes_data` gives its view of a data set that is opened on it.
     """
 
     path: str
@@ -58,6 +59,8 @@ class Page:
     layout: Callable[[], Component]
     needs_data: bool = True
     example: str = ""
+    marks: Mapping[str, Part] = field(default_factory=dict)
+    takes_data: Callable[[Scene, Fields], View] | None = None
 
     @cached_property
     def parts(self) -> list[str]:

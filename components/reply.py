@@ -32,16 +32,19 @@ class Site:
         return self.home if page.needs_data and not view[params.DATA] else page
 
     def reply(self, message: Fields) -> Props:
-        """`shown` is the link on screen, if any. With it comes a link to `go` to, `changes`, or an `action`."""
+        """`shown` is the link on screen, if any. With it comes a link to `go` to, a `page`, `changes` or an `action`."""
         shown = View.parse(link) if (link := message.text("shown")) else None
         if link := message.text("go"):
-            return self._drawn(shown, self._recalled(link)) if shown else self._first_drawn(link)
+            return self._arrived(shown, self._recalled(link)) if shown else self._first_drawn(link)
         before = Scene(shown or View())
+        if link := message.text("page"):
+            page = View.parse(link)
+            return self._arrived(shown, surviving(before.view.at(page.path).edited(page.texts)))
         if name := message.text("action"):
             if name not in ACTIONS:
                 raise UserError(STALE)
             wanted = ACTIONS[name].run(before, message.inner("fields"))
-            return self._drawn(shown, _steadied(before, wanted), STORE.name)
+            return self._arrived(shown, _steadied(before, wanted), STORE.name)
         changes = message.inner("changes")
         wanted = before.view.edited({name: changes.text(name) for name in changes.sent})
         return self._drawn(shown, _steadied(before, wanted))
@@ -58,7 +61,7 @@ class Site:
     def _first_drawn(self, link: str) -> Props:
         """With nothing on screen to keep, a bad link gives its data set as it comes, or else the first page."""
         try:
-            return self._drawn(None, self._recalled(link))
+            return self._arrived(None, self._recalled(link))
         except UserError as error:
             alerts = {"alerts": [str(error)]}
         try:
@@ -66,6 +69,16 @@ class Site:
             return self._drawn(None, View(view.path).having(params.DATA, view[params.DATA])) | alerts
         except UserError:
             return self._drawn(None, View()) | alerts
+
+    def _arrived(self, shown: View | None, wanted: View, *also_changed: str) -> Props:
+        """A data set that PCA refuses as it stands opens on the Data page, where it can be mended."""
+        try:
+            return self._drawn(shown, wanted, *also_changed)
+        except UserError as error:
+            plain = View("/data").having(params.DATA, wanted[params.DATA])
+            if not _opens(plain) or _fits(plain):
+                raise
+            return self._drawn(shown, plain, *also_changed) | {"alerts": [str(error)]}
 
     def _drawn(self, shown: View | None, wanted: View, *also_changed: str) -> Props:
         if (page := self.pages.get(wanted.path)) and page.example and not wanted[params.DATA]:
@@ -85,12 +98,13 @@ class Site:
         if not same_page:
             props = {"page": {"children": _filled(page, props)}}
         props |= {id_: PARTS[id_].draw(scene) for id_ in due(PARTS, self.frame_parts)}
+        marks = page.marks or (MARKS if page.needs_data else {})
         return {
             "link": view.link,
             "title": " · ".join([*([scene.dataset.name] if page.needs_data else []), page.title, "Spectral PCA"]),
             "undoable": bool(differences - {param.name for param in params.PASSING}),
             "props": props,
-            "marks": {name: MARKS[name].draw(scene) for name in due(MARKS, MARKS if page.needs_data else ())},
+            "marks": {name: marks[name].draw(scene) for name in due(marks, marks)},
             "later": later,
             "notices": g.get("notices", []),
             "alerts": [],
@@ -115,6 +129,13 @@ def _opens(view: View) -> bool:
     """A page that needs no data set still shows when the one in its link is gone."""
     try:
         return bool(Scene(view).dataset)
+    except UserError:
+        return False
+
+
+def _fits(view: View) -> bool:
+    try:
+        return bool(Scene(view).unflipped)
     except UserError:
         return False
 

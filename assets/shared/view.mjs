@@ -31,6 +31,7 @@ export function edit(changes, { gesture = null, quiet = false } = {}) {
 /** What the page does `unasked` is no step for Back. */
 export const act = (action, fields = {}, options = {}) => ask({ action, fields }, options);
 export const go = (link) => ask({ go: link });
+export const goToPage = (page) => ask({ page });
 export const followLocation = () => ask({ go: linkInLocation() }, { fromHistory: true });
 
 export function urlOf(link) {

@@ -10,7 +10,7 @@ from components.scene import Scene
 
 
 def layout() -> Component:
-    return panel("biplot", "Biplot", lesson="beers-law")
+    return panel("biplot", "Biplot", lesson="beers-law?step=biplot")
 
 
 @part("biplot-graph", follows=[*params.FIT, params.AXES, params.COLOUR])

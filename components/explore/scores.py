@@ -18,7 +18,7 @@ LOOKS = (params.AXES, params.COLOUR, params.LABELS, ELLIPSES, LIMIT)
 
 
 def layout() -> Component:
-    return panel("scores", "Scores", lesson="axes")
+    return panel("scores", "Scores", lesson="axes?step=scores")
 
 
 def scores_of(scene: Scene, legend: bool = True) -> Figure:

@@ -22,7 +22,7 @@ def layout() -> Component:
         "scree",
         "Scree",
         tools=(),
-        lesson="eigenvalues",
+        lesson="eigenvalues?step=roots",
         beside=html.Div(id="variance-table", className="in-place", tabIndex=0),
     )
 

@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from analysis.arrays import Matrix
+from analysis.arrays import Matrix, Vector
 from analysis.pca import PcaModel
 from analysis.spectra import Spectra
+from analysis.treatment import Treatment
 from components.figures.base import Figure, Trace, axis, figure, legend_above, line, wavelength_axis
 from components.figures.colouring import PALETTE
 
@@ -35,7 +36,11 @@ def loadings_figure(model: PcaModel, spectra: Spectra, components: list[int]) ->
 
 
 def over_the_pick(model: PcaModel, values: Matrix, name: str, colour: str, width: float = 1.6) -> Trace:
-    """A line through one value (p,) a fitted wavelength. It joins every nth point, and breaks at all other gaps."""
-    treatment = model.treatment
+    """A line through one value (p,) a fitted wavelength."""
+    return line(*broken_at_gaps(model.treatment, values), name, colour, width)
+
+
+def broken_at_gaps(treatment: Treatment, values: Vector) -> tuple[Vector, Vector]:
+    """The x and y of a line that joins every nth point of a pick, and breaks at all other gaps."""
     breaks = np.flatnonzero(np.diff(np.flatnonzero(treatment.fitted)) > treatment.recipe.pick.every) + 1
-    return line(np.insert(model.x, breaks, model.x[breaks]), np.insert(values, breaks, np.nan), name, colour, width)
+    return np.insert(treatment.x, breaks, treatment.x[breaks]), np.insert(values, breaks, np.nan)

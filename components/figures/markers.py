@@ -33,7 +33,7 @@ def markers(
             "type": kind,
             "mode": "markers",
             **{name: packed(values) for name, values in zip("xyz", positions[rows].T, strict=False)},
-            "name": escaped(_shortened(group.name)),
+            "name": escaped(shortened(group.name)),
             "showlegend": group.role != Role.HELD_OUT
             and not group.ramp
             and bool(colouring.column or group.symbol != "circle"),
@@ -57,7 +57,7 @@ def key_to(colouring: Colouring, shown: bool = True) -> Layout:
     """The layout entries for the legend or the colour bar of `markers`."""
     legend = {"font": {"size": 10.5}, "bgcolor": CLEAR, "x": 1.01, "itemdoubleclick": False, "itemsizing": "constant"}
     if colouring.values is None:
-        title = {"text": escaped(_shortened(colouring.column or "")), "font": {"size": 10.5, "weight": 600}}
+        title = {"text": escaped(shortened(colouring.column or "")), "font": {"size": 10.5, "weight": 600}}
         return {"showlegend": shown, "legend": legend | {"title": title}}
     low, high = colouring.extent
     others = any(
@@ -95,5 +95,5 @@ def _hover_text(name: str, label: str, role: Role) -> str:
     return "<br>".join(filter(None, [f"<b>{escaped(name)}</b>", escaped(label), "" if role == Role.FITTED else role]))
 
 
-def _shortened(name: str) -> str:
+def shortened(name: str) -> str:
     return name if len(name) <= _LONGEST_IN_LEGEND else f"{name[: _LONGEST_IN_LEGEND - 7]}…{name[-6:]}"

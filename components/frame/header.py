@@ -7,16 +7,23 @@ from dash import html
 from dash.development.base_component import Component
 
 from analysis.examples import EXAMPLES
-from components import params
+from components import pages, params
 from components.controls import button, labelled, link_to, link_to_page, menu, menu_heading, menu_item, runs, uploads
 from components.fields import Fields
-from components.frame import exports
+from components.frame import exports  # noqa: F401  (enters the Export menu)
 from components.parts import PATH, STORE, Props, action, part
 from components.scene import Scene
 from components.view import View
 from service.access import visitor
 
-TABS = {"/": "Explore", "/diagnose": "Diagnose", "/identify": "Identify", "/learn": "Learn", "/lab": "Lab"}
+TABS = {
+    "/data": "Data",
+    "/": "Explore",
+    "/diagnose": "Diagnose",
+    "/identify": "Identify",
+    "/learn": "Learn",
+    "/lab": "Lab",
+}
 MOST_RECENT = 8
 
 
@@ -31,7 +38,7 @@ def header() -> Component:
         **labelled("Light or dark theme"),
     )
     ends = [
-        menu(button("Export", {}, "quiet", "download", id="export-button"), exports.items()),
+        menu(button("Export", {}, "quiet", "download", id="export-button"), id="export-menu"),
         button("Share", {"data-share": ""}, "quiet", "link", id="share-button"),
         theme,
     ]
@@ -85,6 +92,9 @@ def enable_export(scene: Scene) -> Props:
 
 @action("open")
 def open_data_set(scene: Scene, fields: Fields) -> View:
-    """Stays on a lesson or on Diagnose, where another data set is just as good a subject."""
-    stays = scene.has_data and scene.view.path.startswith(("/diagnose", "/learn"))
+    """Stays on a page that is about the open data set, since another is just as good a subject."""
+    page = pages.BY_PATH.get(scene.view.path)
+    if page and page.takes_data:
+        return page.takes_data(scene, fields)
+    stays = page and page.needs_data and scene.has_data and page.path != "/data"
     return View(scene.view.path if stays else "/").having(params.DATA, fields.text("id"))

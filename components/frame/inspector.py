@@ -29,7 +29,7 @@ _FOLLOWED = (*params.MODEL, params.SELECTED, params.COLOUR)
 def inspector() -> Component:
     children = [
         html.Div(id="inspector-head"),
-        panel("inspector", "Spectrum", tools=(), lesson="mahalanobis"),
+        panel("inspector", "Spectrum", tools=(), lesson="sums-of-squares"),
         html.Div(id="inspector-foot"),
     ]
     return html.Section(children, id="inspector", className="card inspector", tabIndex=0, **labelled("Inspector"))

@@ -78,7 +78,7 @@ def test_a_malformed_request_is_never_a_server_error(tab, body):
     assert all(tab.client.post(route, json=body).status_code < 500 for route in ("/draw", "/draw-part", "/download"))
 
 
-@pytest.mark.parametrize("path", [page.path for page in pages.ALL])
+@pytest.mark.parametrize("path", pages.BY_PATH)
 def test_no_edit_of_a_link_is_a_server_error(tab, path):
     """`Tab` asserts that on every answer."""
     rng, names = random.Random(1), [param.name for param in (*params.SHARED, params.PINNED, params.EDITING)]
