@@ -122,7 +122,7 @@ def _is_a_spectrum(block: Block, axis: AxisRow) -> bool:
         return False
     trend = Trend.of(axis.x)
     below = block.rows[block.rows > axis.row][:6]
-    is_first = axis.row <= block.rows[0]
+    is_first = not (grid.number_counts[block.rows[block.rows < axis.row]] >= len(axis.x) / 2).any()
     corner = grid.row(axis.row, 1)[0]
     has_corner = axis.shift > 0 or (axis.columns[0] > 0 and is_first and (not corner or is_general(corner)))
     if (

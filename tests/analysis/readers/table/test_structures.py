@@ -356,3 +356,9 @@ def test_what_holds_no_spectra_is_refused_by_name(content):
 
 def test_short_spectra_between_blank_lines_are_all_kept():
     assert_holds(read(4 * each(lambda _, y, __: down(X, y) + "\n")), np.tile(Y, (4, 1)))
+
+
+def test_a_title_with_two_numbers_is_not_the_axis():
+    values = 1000 * Y[:, 6:11]
+    content = "at 25 and 30 degrees\n" + line("sample", X[:5], sep=" ") + down(NAMES, *values.T, sep=" ")
+    assert_holds(read(content), values, X[:5], NAMES)
