@@ -32,7 +32,7 @@ class Site:
         return self.home if page.needs_data and not view[params.DATA] else page
 
     def reply(self, message: Fields) -> Props:
-        """`shown` is the link on screen, if any. With it comes a link to `go` to, a `page`, `changes` or an `action`."""
+        """`shown` is the link on screen, if any. With it comes one of `go`, `page`, `changes` and `action`."""
         shown = View.parse(link) if (link := message.text("shown")) else None
         if link := message.text("go"):
             return self._arrived(shown, self._recalled(link)) if shown else self._first_drawn(link)

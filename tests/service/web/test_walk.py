@@ -38,8 +38,8 @@ def telling(lab, who, id):
         browser.set_cookie(cookie_name(lab.instance), token_for(lab.instance, who.person))
     link, fields = f"/?data={id}&selected=0", FIELDS | {"id": id}
     messages = [
-        *(("/draw", {"go": page.path + link[1:]}) for page in pages.ALL),
-        *(("/draw", {"go": f"{page.path}?data=example-ions&unknowns={id}"}) for page in pages.ALL),
+        *(("/draw", {"go": page.path + link[1:]}) for page in pages.BY_PATH.values()),
+        *(("/draw", {"go": f"{page.path}?data=example-ions&unknowns={id}"}) for page in pages.BY_PATH.values()),
         *(("/draw-part", {"shown": link, "id": part}) for part in PARTS),
         *(("/download", {"shown": link, "name": name, "fields": fields}) for name in DOWNLOADS),
         *(("/draw", {"shown": link, "action": name, "fields": fields}) for name in ACTIONS),
