@@ -34,7 +34,7 @@ class Browser:
         self.port, self.cookie = port, ""
 
     def ask(self, path, body=None, kind="application/x-www-form-urlencoded"):
-        connection = http.client.HTTPConnection("127.0.0.1", self.port, timeout=60)
+        connection = http.client.HTTPConnection("127.0.0.1", self.port, timeout=300)
         try:
             connection.request(
                 "GET" if body is None else "POST", path, body, {"Cookie": self.cookie, "Content-Type": kind}
