@@ -41,6 +41,7 @@ def report(study: Study, looks: Looks) -> bytes:
     notes = [*study.notes, *study.associations.notes]
     page = templates.get_template("report.html").render(
         study=study,
+        colour=looks.colour,
         about=summary(study.spectra),
         made=f"{date.today().day} {date.today():%B %Y}, Spectral PCA {metadata.version('spectral-pca')}",
         kept=f"{count(study.k, 'component')}, {percent(model.explained[: study.k].sum())} of the variance",
@@ -79,9 +80,9 @@ def _flagged(study: Study, places: Indices) -> Excerpt:
 
     def row_of(at: int) -> list[str]:
         kind = "outlier" if flags.is_outlier[at] else "extreme"
-        return [flags.samples[at], kind, f"{flags.ratio[at]:,.1f} ×", *_distances(study, study.model.rows[at])]
+        return [flags.samples[at], kind, f"{flags.ratio[at]:,.1f} × limit", *_distances(study, study.model.rows[at])]
 
-    return _excerpt(["Sample", "Flag", "Robust limit", "T²", "Q", "Beyond"], places.tolist(), row_of)
+    return _excerpt(["Sample", "Flag", "Robust distance", "T²", "Q", "Beyond"], places.tolist(), row_of)
 
 
 def _placed(study: Study, rows: Indices) -> Excerpt:

@@ -19,6 +19,7 @@ from components.figures.spectra import spectra_figure
 
 MOST_LOADINGS = 6
 _MOST_LABELLED = 12
+_SIDES = ("middle right", "middle left", "top center", "bottom center")
 
 
 @dataclass(frozen=True)
@@ -62,13 +63,19 @@ def _outliers(study: Study, drawn: Mask, named: bool) -> list[Trace]:
     rows = study.model.rows[order][study.flags.is_outlier[order]]
     if not len(rows := rows[drawn[rows]]):
         return []
+    apart = study.distances
+    places = np.column_stack([apart.t2[rows], apart.q[rows]])
+    # A name takes the next side of its marker for each close one before it.
+    extent = np.array([max(apart.t2[drawn].max(), apart.t2_limit), max(apart.q[drawn].max(), apart.q_limit)])
+    labelled = places[:_MOST_LABELLED]
+    close = (np.abs(labelled[:, None] - labelled) <= 0.05 * extent).all(axis=2)
     trace = {
         "type": "scatter",
-        "mode": "markers+text" if named and len(rows) <= _MOST_LABELLED else "markers",
-        "x": study.distances.t2[rows].tolist(),
-        "y": study.distances.q[rows].tolist(),
-        "text": [escaped(study.samples.names[row]) for row in rows],
-        "textposition": "middle right",
+        "mode": "markers+text" if named else "markers",
+        "x": places[:, 0].tolist(),
+        "y": places[:, 1].tolist(),
+        "text": [escaped(study.samples.names[row]) for row in rows[:_MOST_LABELLED]],
+        "textposition": [_SIDES[before % len(_SIDES)] for before in np.tril(close, -1).sum(axis=1)],
         "textfont": {"size": 10},
         "marker": {"symbol": "diamond-open", "size": 13, "color": NEW, "line": {"width": 1.3}},
         "cliponaxis": False,

@@ -1,0 +1,111 @@
+"""Ten times the spectra, from 2,000 to 20,000 × 1,000: time and peak memory of upload, fit, flags, training and report.
+
+The goal is a ratio of at most 12. Each job runs in a process of its own, so that it finds no memory already taken.
+"""
+
+import io
+import re
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from analysis.classes.library import Library
+from analysis.classes.training import from_column
+from analysis.limits import MEGABYTE
+from analysis.outliers import flag
+from analysis.pca import fit
+from analysis.recipe import Recipe
+from analysis.samples import place
+from analysis.study import Study
+from benchmarks.timing import print_table
+from components.report.document import report
+from components.report.plots import Looks
+from service.settings import Settings
+from service.web import create_server
+from tests.made import mixed, peaks
+
+SIZES = (2_000, 20_000)
+POINTS = 1_000
+CLASSES = 4
+
+
+def spectra_of(n):
+    """Mixtures in classes that each have a band of their own."""
+    spectra, classes = mixed(n=n, p=POINTS), np.arange(n) % CLASSES
+    values = spectra.values + 0.2 * peaks(spectra.x, np.linspace(450, 750, CLASSES), 10)[classes]
+    return replace(spectra, values=values, metadata={"class": np.array([f"c{each}" for each in classes], dtype=object)})
+
+
+def upload(spectra, folder):
+    cells = ",".join(["%.5f"] * POINTS)
+    lines = (f"{name},{cells % tuple(row.tolist())}" for name, row in zip(spectra.names, spectra.values, strict=True))
+    content = "\n".join([f"sample,{cells % tuple(spectra.x.tolist())}", *lines]).encode()
+    client = create_server(Settings(hosted=False, data_dir=folder)).test_client()
+
+    def post():
+        answer = client.post("/upload", data={"files": (io.BytesIO(content), "spectra.csv")})
+        assert answer.status_code == 200, answer.text
+
+    return post
+
+
+def fitting(spectra, folder):
+    return lambda: fit(spectra, Recipe())
+
+
+def flags(spectra, folder):
+    model = fit(spectra, Recipe())
+    return lambda: flag(model, spectra)
+
+
+def training(spectra, folder):
+    return lambda: Library("classes").trained(from_column(spectra, "class", Recipe())[0])
+
+
+def reporting(spectra, folder):
+    """From the fitted model, so with the flags."""
+    samples = place(fit(spectra, Recipe()), spectra, spectra)
+    return lambda: report(Study("spectra", spectra, None, samples, 6, (), ()), Looks("class"))
+
+
+JOBS = {"Upload": upload, "Fit": fitting, "Flags": flags, "Training": training, "Report": reporting}
+
+
+def kilobytes(field):
+    return int(re.search(field + r":\s*(\d+)", Path("/proc/self/status").read_text())[1])
+
+
+def measure(name, n):
+    """Processor time and the peak of memory above what was held before, in bytes."""
+    with tempfile.TemporaryDirectory() as folder, threadpool_limits(1):
+        job = JOBS[name](spectra_of(n), Path(folder))
+        Path("/proc/self/clear_refs").write_text("5")  # sets the high-water mark back to what is held now
+        before, start = kilobytes("VmRSS"), time.process_time()
+        job()
+        return time.process_time() - start, 1024 * (kilobytes("VmHWM") - before)
+
+
+def apart(name, n):
+    script = f"from benchmarks.bench_scaling import measure; print(*measure({name!r}, {n}))"
+    return map(float, subprocess.check_output([sys.executable, "-c", script], cwd=Path(__file__).parents[1]).split())
+
+
+def compared(name):
+    (quick, small), (slow, large) = (apart(name, n) for n in SIZES)
+    times = f"{quick:.2f} s", f"{slow:.2f} s", f"{slow / quick:.1f}"
+    return name, *times, f"{small / MEGABYTE:.0f} MB", f"{large / MEGABYTE:.0f} MB", f"{large / small:.1f}"
+
+
+def run():
+    if sys.platform != "linux":
+        print("Not measured: the peak of memory is read from Linux's /proc.")
+        return
+    sizes = [f"{n:,}" for n in SIZES]
+    header = ["Job", *(f"Time, {n}" for n in sizes), "Ratio", *(f"Memory, {n}" for n in sizes), "Ratio"]
+    print_table(header, [compared(name) for name in JOBS])
