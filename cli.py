@@ -43,7 +43,12 @@ def answering(command: Callable[..., Answer]) -> Callable[..., None]:
     @functools.wraps(command)
     def run(as_json: bool, **arguments: Any) -> None:
         answer = command(limits=Settings.from_environment().limits, **arguments)
-        click.echo(answer.as_json() if as_json else answer.as_text())
+        try:
+            click.echo(answer.as_json() if as_json else answer.as_text())
+        except BrokenPipeError:
+            raise  # the reader has seen enough, and click ends quietly
+        except OSError as error:
+            raise UserError(f"The answer can't be written: {error.strerror}.") from None
 
     return run
 

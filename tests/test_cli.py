@@ -74,7 +74,7 @@ def test_outliers_are_named_in_both_forms():
 def test_options_beside_a_recipe_add_steps_and_exclusions_and_replace_the_rest():
     recipe = Recipe((parse_step("savgol"),), scale="auto", exclude=("s1",), held_out=("s2", "s3"))
     Path("recipe.json").write_bytes(RecipeFile(recipe, components=4).to_bytes())
-    options = "--step snv --scale pareto --wavelengths 450-700 --components 2".split()
+    options = shlex.split("--step snv --scale pareto --wavelengths 450-700 --components 2")
     together = answered("pca", "spectra.csv", "--recipe", "recipe.json", *options, "--exclude", "s3,s4")
     alone = answered("pca", "spectra.csv", "--step", "savgol", *options, "--exclude", "s1,s2,s3,s4")
     assert together["scores"] == alone["scores"]

@@ -12,7 +12,7 @@ from components import params
 from components.controls import button, clears, labelled
 from components.diagnose.frame import COMPONENTS, diagnose, explained
 from components.figures import evidence as figures
-from components.figures.base import Figure
+from components.figures.base import Figure, blank
 from components.frame.study import study_of
 from components.parts import Props, part
 from components.scene import Scene
@@ -46,7 +46,8 @@ def layout() -> Component:
     words = [html.Div(id="suggestion"), html.P(id="evidence-notes", className="muted")]
     verdict = html.Section(words, className="card suggestion", **labelled("The suggested number of components"))
     plots = [
-        explained(name, title, reading, tools=(), lesson="eigenvalues") for name, (title, reading, _) in PLOTS.items()
+        explained(name, title, reading, tools=(), lesson="eigenvalues", figure=blank("Working it out…"))
+        for name, (title, reading, _) in PLOTS.items()
     ]
     return diagnose(COMPONENTS, "evidence", verdict, *plots)
 

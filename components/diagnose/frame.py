@@ -28,7 +28,7 @@ def explained(name: str, title: str, reading: str, **options: Any) -> Component:
     return section
 
 
-def card(id_: str, title: str, reading: str, waiting: str = "") -> Component:
+def card(id_: str, title: str, reading: str, waiting: str) -> Component:
     """A panel of text, whose body the part with that id fills."""
     body = html.Div(
         html.P(waiting, className="muted"), id=id_, className="text", tabIndex=0, role="group", **labelled(title)

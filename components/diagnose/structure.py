@@ -29,7 +29,7 @@ def layout() -> Component:
         STRUCTURE,
         "structure",
         explained("matrix", "Score matrix", matrix, lesson="axes"),
-        card("relations", "Components and metadata", relations),
+        card("relations", "Components and metadata", relations, "Working it out…"),
     )
 
 

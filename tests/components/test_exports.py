@@ -104,6 +104,7 @@ def test_out_writes_the_files_of_the_page(tab):
     assert tab.download("report") == written["report.html"]
 
 
+@pytest.mark.filterwarnings("ignore::DeprecationWarning:pandas")
 def test_the_workbook_holds_all_results_and_a_formula_stays_text(tab):
     spectra = contaminated([0])
     spectra = replace(spectra, names=("=1+1", *spectra.names[1:]))
