@@ -10,10 +10,11 @@ from analysis.rank import Evidence, default_components
 from analysis.wording import count
 from components import params
 from components.controls import button, clears, labelled
-from components.diagnose.frame import COMPONENTS, diagnose, explained
+from components.diagnose.frame import COMPONENTS, diagnose
 from components.figures import evidence as figures
 from components.figures.base import Figure, blank
 from components.frame.study import study_of
+from components.panel import panel
 from components.parts import Props, part
 from components.scene import Scene
 
@@ -21,17 +22,17 @@ Draw = Callable[[PcaModel, int, Evidence], Figure]
 PLOTS: dict[str, tuple[str, str, Draw]] = {
     "cumulative": (
         "Cumulative variance",
-        "Little is gained where it levels off, though a trace substance may add almost nothing.",
+        "Little is gained where it levels off, but a trace substance adds little too.",
         figures.cumulative_figure,
     ),
     "noise-floor": (
         "Noise floor",
-        "Real components step down to the noise. Drift makes a gentle slope above the white noise.",
+        "Real components end in a step down. Drift slopes gently to the noise.",
         figures.noise_floor_figure,
     ),
     "cross-validation": (
         "Cross-validation",
-        "How well hidden values are predicted. Look for the elbow: the least is often too many.",
+        "The error on hidden values. Take the elbow: the least is often too many.",
         figures.cross_validation_figure,
     ),
     "signal-to-noise": (
@@ -46,7 +47,7 @@ def layout() -> Component:
     words = [html.Div(id="suggestion"), html.P(id="evidence-notes", className="muted")]
     verdict = html.Section(words, className="card suggestion", **labelled("The suggested number of components"))
     plots = [
-        explained(name, title, reading, tools=(), lesson="eigenvalues", figure=blank("Working it out…"))
+        panel(name, title, reading=reading, tools=(), lesson="eigenvalues", figure=blank("Working it out…"))
         for name, (title, reading, _) in PLOTS.items()
     ]
     return diagnose(COMPONENTS, "evidence", verdict, *plots)

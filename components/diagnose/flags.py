@@ -24,7 +24,7 @@ MOST_NAMED = 24
 
 
 def flags_card() -> Component:
-    reading = "Judged against the sound spectra alone, so that a group can't hide itself. Only you remove any."
+    reading = "Judged against the sound spectra alone, so that a group can't hide itself."
     return card("flags", "Flags", reading, waiting="Looking for outliers…")
 
 

@@ -1,4 +1,4 @@
-"""What the views of Diagnose share: the links between them, and a line on how to read each plot."""
+"""What the views of Diagnose share: the links between them, and a panel for text."""
 
 from typing import Any
 
@@ -7,7 +7,6 @@ from dash.development.base_component import Component
 
 from components.controls import labelled, link_to_page
 from components.frame.workspace import workspace
-from components.panel import panel
 
 OUTLIERS, COMPONENTS, STRUCTURE = "/diagnose", "/diagnose/components", "/diagnose/structure"
 VIEWS = {OUTLIERS: "Outliers", COMPONENTS: "Number of components", STRUCTURE: "Scores and metadata"}
@@ -19,13 +18,6 @@ def diagnose(path: str, kind: str, *panels: Component) -> Component:
     links = [link_to_page(title, each, **current if each == path else {}) for each, title in VIEWS.items()]
     views = html.Nav(links, **labelled("Views of Diagnose"))
     return workspace("Diagnose", html.Div([views, html.Div(list(panels), className=kind)], className="diagnose"))
-
-
-def explained(name: str, title: str, reading: str, **options: Any) -> Component:
-    """A plot's panel, with a line on how to read it."""
-    section: Any = panel(name, title, **options)
-    section.children.insert(1, html.P(reading, className="reading"))
-    return section
 
 
 def card(id_: str, title: str, reading: str, waiting: str) -> Component:

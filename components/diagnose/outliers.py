@@ -10,10 +10,11 @@ from analysis.wording import count
 from components import params
 from components.controls import segments, toggle
 from components.diagnose.flags import flags_card
-from components.diagnose.frame import OUTLIERS, diagnose, explained
+from components.diagnose.frame import OUTLIERS, diagnose
 from components.figures.base import blank
 from components.figures.distances import distances_figure
 from components.figures.residuals import MOST_MAP_BANDS, MOST_MAP_ROWS, contributions_figure, residual_map_figure
+from components.panel import panel
 from components.parts import Props, part
 from components.scene import Scene
 from components.view import choice
@@ -25,20 +26,20 @@ def layout() -> Component:
     return diagnose(
         OUTLIERS,
         "misfits",
-        explained(
+        panel(
             "distances",
             "T² and Q",
-            "Right: far out along the components. Up: the components can't rebuild it. Each limit holds 95 %.",
-            lesson="mahalanobis",
+            reading="Right: far along the components. Up: they can't rebuild it. Each limit holds 95 %.",
+            lesson="mahalanobis?step=off-plane",
         ),
         flags_card(),
-        explained(
+        panel(
             "contributions",
             "Contributions",
-            "Which wavelengths make its Q and its T². The grey band holds 95 % of the fitted spectra.",
+            reading="Which wavelengths make its Q and its T². Grey holds 95 % of the fit.",
             tools=("zoom",),
         ),
-        explained("residuals", "Residuals", "Speckle is noise. A streak is a band that the components lack."),
+        panel("residuals", "Residuals", reading="Speckle is noise. A streak is a band that the components lack."),
     )
 
 

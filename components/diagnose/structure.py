@@ -9,9 +9,10 @@ from analysis.associations import Association, associations
 from analysis.wording import count
 from components import params
 from components.controls import button, sets
-from components.diagnose.frame import STRUCTURE, card, diagnose, explained
+from components.diagnose.frame import STRUCTURE, card, diagnose
 from components.figures.base import ACCENT, faded
 from components.figures.score_matrix import score_matrix_figure
+from components.panel import panel
 from components.parts import Props, part
 from components.scene import Scene
 from components.view import whole_number
@@ -28,7 +29,7 @@ def layout() -> Component:
     return diagnose(
         STRUCTURE,
         "structure",
-        explained("matrix", "Score matrix", matrix, lesson="axes"),
+        panel("matrix", "Score matrix", reading=matrix, lesson="axes?step=scores"),
         card("relations", "Components and metadata", relations, "Working it out…"),
     )
 

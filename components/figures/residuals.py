@@ -23,6 +23,7 @@ from components.figures.base import (
     packed,
     wavelength_axis,
 )
+from components.figures.loadings import broken_at_gaps
 from components.figures.markers import colour_bar
 from components.figures.spectra import thinned
 
@@ -80,9 +81,8 @@ def residual_map_figure(samples: Samples, found: ResidualMap) -> Figure:
 
 def curves(model: PcaModel, values: Matrix) -> tuple[Vector, Matrix]:
     """Values (m, p) at the fitted wavelengths, broken where the pick is, and thinned to what a plot can show."""
-    treatment = model.treatment
-    breaks = np.flatnonzero(np.diff(np.flatnonzero(treatment.fitted)) > treatment.recipe.pick.every) + 1
-    return thinned(np.insert(model.x, breaks, model.x[breaks]), np.insert(values, breaks, np.nan, axis=1))
+    broken = [broken_at_gaps(model.treatment, row) for row in values]
+    return thinned(broken[0][0], np.array([y for _, y in broken]))
 
 
 def _along_the_axis(spectra: Spectra, **more: object) -> Layout:

@@ -30,7 +30,13 @@ _RESULTS = {
 _LONGEST_STEM = 40
 
 
-def items() -> list[Component]:
+@part("export-menu", follows=[params.DATA, params.UNKNOWNS, STORE])
+def draw_menu(scene: Scene) -> Props:
+    columns = [html.Div(_results()), html.Div(_repeating(scene))] if scene.has_data else []
+    return {"children": html.Div(columns, className="menu-columns")}
+
+
+def _results() -> list[Component]:
     return [
         menu_heading("Results"),
         menu_item("Report", downloads("report"), "One HTML file, to read offline or print"),
@@ -41,12 +47,6 @@ def items() -> list[Component]:
         menu_item("Loadings", downloads("loadings")),
         menu_item("Variance", downloads("variance")),
     ]
-
-
-@part("export-menu", follows=[params.DATA, params.UNKNOWNS, STORE])
-def draw_menu(scene: Scene) -> Props:
-    columns = [html.Div(items()), html.Div(_repeating(scene))] if scene.has_data else []
-    return {"children": html.Div(columns, className="menu-columns")}
 
 
 def _repeating(scene: Scene) -> list[Component]:
@@ -72,7 +72,7 @@ def _enter(name: str, file: str) -> None:
         return _named(scene.dataset, file), files.RESULTS[file](study_of(scene), _looks(scene))
 
 
-for _name, _file in _RESULTS.items():
+for _name, _file in _RESULTS._results():
     _enter(_name, _file)
 
 

@@ -64,7 +64,7 @@ def assert_the_command_repeats(tab):
     for download in re.findall(r'"data-download": "(recipe|\w+-csv)"', menu := json.dumps(tab.props["export-menu"])):
         save(tab, download)
     found = answered(*shlex.split(re.search(r'"data-copy": "(.*?)"', menu)[1])[1:])
-    table = pd.read_csv(io.BytesIO(tab.download("scores")), float_precision="round_trip")
+    table = pd.read_csv(io.BytesIO(tab.download("scores")))
     for rows, theirs in (
         (table.Role == "fitted", found),
         (table.Role.isin(["held out", "unknown"]), found["projected"]),
