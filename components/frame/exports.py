@@ -72,7 +72,7 @@ def _enter(name: str, file: str) -> None:
         return _named(scene.dataset, file), files.RESULTS[file](study_of(scene), _looks(scene))
 
 
-for _name, _file in _RESULTS._results():
+for _name, _file in _RESULTS.items():
     _enter(_name, _file)
 
 
