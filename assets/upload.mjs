@@ -2,11 +2,12 @@
 // A button's data-upload is JSON: `folder` to choose one, `form` fields for the route, and `action`, which is
 // then run with the new data set's id.
 
-import { alertIfTooLarge, alertUser, clearAlerts, showProgress } from "./shared/messages.mjs";
+import { alertIfTooLarge, alertUser, alertWithOffer, clearAlerts, showProgress } from "./shared/messages.mjs";
 import { prefix, refusalIn } from "./shared/server.mjs";
 import { act } from "./shared/view.mjs";
 
 const AS_DATA_SET = { action: "open", form: { least: 2 } };
+const TO_CORRECT = { action: "inspect", form: { anyhow: 1 } };
 const [filesInput, folderInput] = document.querySelectorAll("input[type=file]");
 let purpose = AS_DATA_SET;
 
@@ -83,8 +84,12 @@ function upload(files, { action, form, fields }) {
       const { id, refused } = JSON.parse(request.responseText);
       await act(action, { ...fields, id });
       refused.slice(0, 3).forEach(alertUser);
-      if (refused.length > 3) alertUser(`${refused.length - 3} more files were left out. The notes name them.`);
-    } else alertUser(refusalIn(request.status, request.responseText));
+      if (refused.length > 3) alertUser(`${refused.length - 3} more files were left out. The Data page names them.`);
+    } else {
+      const reason = refusalIn(request.status, request.responseText);
+      if (request.responseText.includes('"inspectable":true')) alertWithOffer(reason, "See how it is read", () => upload(files, TO_CORRECT));
+      else alertUser(reason);
+    }
     showProgress(null);
   };
   clearAlerts();

@@ -28,12 +28,16 @@ class Part:
 
 @dataclass(frozen=True)
 class Loaded:
-    """One data set. `refused` has a sentence for each file that is not in it, and `summary` says what is."""
+    """One data set. `refused` has a sentence for each file that is not in it, and `summary` says what is.
+
+    `how` is the part of the summary that tells where the spectra were: 'in columns', or 'from 20 files'.
+    """
 
     spectra: Spectra
     notes: tuple[str, ...]
     refused: tuple[str, ...]
     summary: str
+    how: str = ""
 
 
 @dataclass

@@ -1,11 +1,18 @@
 """The axis in another unit."""
 
+from dataclasses import replace
+
+import numpy as np
+
 from analysis import quantities
 from analysis.conversion import RATIOS, converted_axis, x_converts
 from analysis.editing import Edited
 from analysis.errors import UserError
+from analysis.pick import Pick
 from analysis.quantities import Quantity
+from analysis.recipe import Recipe
 from analysis.spectra import Spectra
+from analysis.steps.crop import Crop
 
 _OFFERED = (quantities.WAVELENGTH, quantities.WAVENUMBER, quantities.MICROMETRES, quantities.ELECTRONVOLTS)
 
@@ -29,3 +36,18 @@ def convert_axis(spectra: Spectra, target: Quantity) -> Edited:
     if spectra.y_quantity not in RATIOS and converted.values is not spectra.values:
         notes.append(f"The values are as measured: an intensity per {source.unit} was not made one per {target.unit}.")
     return Edited(converted, tuple(notes))
+
+
+def converted_recipe(recipe: Recipe, spectra: Spectra, target: Quantity) -> Recipe:
+    """The recipe with its pick and its cropped bands on the same points, once the spectra's axis is converted."""
+
+    def converted(pick: Pick) -> Pick:
+        on_axis = pick.split_by(spectra.x)[0]
+        if not (on_axis.ranges or on_axis.points):
+            return on_axis
+        picked = replace(on_axis, every=1).mask(spectra.x)[np.newaxis].astype(float)
+        marker = converted_axis(Spectra(spectra.x, picked, ("picked",), x_quantity=spectra.x_quantity), target)
+        return Pick(every=pick.every).without(marker.values[0] == 0, marker.x)
+
+    steps = (replace(step, remove=converted(step.remove)) if isinstance(step, Crop) else step for step in recipe.steps)
+    return replace(recipe, steps=tuple(steps), pick=converted(recipe.pick))

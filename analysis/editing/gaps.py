@@ -1,10 +1,12 @@
-"""Filling the gaps in spectra."""
+"""Gaps in spectra: filling them, or dropping the samples that have them."""
 
 from dataclasses import replace
 
 import numpy as np
 
+from analysis.arrays import Indices
 from analysis.editing import Edited
+from analysis.errors import UserError
 from analysis.spectra import Spectra
 from analysis.wording import count, listed
 
@@ -12,6 +14,22 @@ from analysis.wording import count, listed
 def with_gaps(spectra: Spectra) -> list[str]:
     """The names of the samples that lack a value somewhere."""
     return [spectra.names[row] for row in np.flatnonzero(np.isnan(spectra.values).any(axis=1))]
+
+
+def drop_samples(spectra: Spectra, rows: Indices) -> Edited:
+    """Takes out those rows, for their gaps."""
+    kept = np.setdiff1d(np.arange(len(spectra)), rows)
+    if not len(rows):
+        raise UserError("These spectra have no gaps.")
+    if not len(kept):
+        raise UserError("Every spectrum has a gap, so dropping them would leave nothing.")
+    return Edited(spectra.take(kept), (f"Dropped {listed(spectra.names[row] for row in rows)} for lack of values.",))
+
+
+def can_fill(spectra: Spectra) -> bool:
+    """Whether any gap has a value on both sides, which is so if a spectrum's values come in more than one stretch."""
+    present = ~np.isnan(spectra.values)
+    return bool(np.any(present[:, 0] + (present[:, 1:] > present[:, :-1]).sum(axis=1) > 1))
 
 
 def fill_gaps(spectra: Spectra) -> Edited:

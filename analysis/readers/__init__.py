@@ -27,7 +27,7 @@ def load(files: Sequence[File], limits: Limits, corrections: Corrections = AS_FO
     loaded = combine(_parts(reading, len(reading.files) > 1), limits, reading.remarks())
     if strict and loaded.refused:
         raise refusal(loaded.refused)
-    return replace(loaded, summary=summary(loaded.spectra, _how(reading, loaded.spectra)))
+    return _told(loaded, _how(reading, loaded.spectra))
 
 
 def add(spectra: Spectra, files: Sequence[File], limits: Limits, corrections: Corrections = AS_FOUND) -> Loaded:
@@ -40,7 +40,12 @@ def add(spectra: Spectra, files: Sequence[File], limits: Limits, corrections: Co
     loaded = combine([anchor, *_parts(reading, with_paths=True)], limits, reading.remarks())
     if len(loaded.spectra) == len(spectra):
         raise refusal(loaded.refused)
-    return loaded
+    paths = set(loaded.spectra.metadata.get(FILE, ()))
+    return loaded if "" in paths or len(paths) < 2 else _told(loaded, f"from {count(len(paths), 'file')}")
+
+
+def _told(loaded: Loaded, how: str) -> Loaded:
+    return replace(loaded, summary=summary(loaded.spectra, how), how=how)
 
 
 def _parts(reading: Reading, with_paths: bool) -> list[Part]:

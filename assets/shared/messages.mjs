@@ -19,6 +19,13 @@ export function alertUser(text) {
   show(text, "alert");
 }
 
+/** An alert with a button, for a refusal that leaves a way forward. */
+export function alertWithOffer(text, label, take) {
+  const message = show(text, "alert");
+  const button = Object.assign(document.createElement("button"), { className: "button small", textContent: label, onclick: take });
+  message.firstChild.after(button);
+}
+
 export function alertIfTooLarge(what, bytes) {
   const limit = Number(document.body.dataset.uploadLimit);
   if (bytes > limit) alertUser(`${what}: ${Math.ceil(bytes / 1e6)} MB is past the limit of ${limit / 1e6} MB for one upload.`);

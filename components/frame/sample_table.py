@@ -1,42 +1,68 @@
-"""The table of samples. assets/table.mjs keeps its selection in step with the plots'."""
+"""The table of samples, which assets/table.mjs fills and edits.
 
+A part only lists the columns. The script then asks for the cells of those that are in sight and have changed, so a
+refit sends no labels, and hundreds of columns cost no more than a dozen.
+"""
+
+import json
+import zlib
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import dash_ag_grid as dag
 from dash import html
 from dash.development.base_component import Component
+from plotly.io.json import to_json_plotly
 
-from analysis.samples import Role
-from analysis.spectra import is_numeric
+from analysis.editing.cells import NAME
+from analysis.spectra import Spectra, is_numeric
 from components import params
 from components.controls import labelled
+from components.fields import Fields
 from components.frame.roles import selection_buttons
-from components.parts import Props, part
+from components.frame.table_edits import editing_bar, rows_token
+from components.parts import Props, download, part
 from components.scene import Scene
+from service.access import visitor
 
 MOST_SCORES = 6
-_NUMBER = {"type": "rightAligned", "filter": "agNumberColumnFilter", "minWidth": 96}
-_ROUNDED = _NUMBER | {"valueFormatter": {"function": "params.value == null ? '' : d3.format('.4~g')(params.value)"}}
 
 
-def sample_table() -> Component:
+@dataclass(frozen=True)
+class TableColumn:
+    """`state` changes when the cells may have. `edits` is the column's name for an edit, if it can be edited."""
+
+    title: str
+    kind: str
+    state: str
+    cells: Callable[[], Any]
+    edits: str | None = None
+
+
+def sample_table(fitted: bool = True) -> Component:
+    """One that is not `fitted` has no scores, and so serves any data set."""
     grid = dag.AgGrid(
-        id="sample-table",
-        getRowId="'' + params.data.row",
+        id="sample-grid",
         defaultColDef={"filter": True, "flex": 1, "minWidth": 110, "cellDataType": False},
-        rowClassRules={"set-aside": f"params.data.role == '{Role.EXCLUDED}'"},
         dashGridOptions={
             "rowSelection": {"mode": "multiRow", "enableClickSelection": True, "selectAll": "filtered"},
             "selectionColumnDef": {"pinned": "left"},
             "rowHeight": 30,
             "headerHeight": 34,
             "animateRows": False,
+            "readOnlyEdit": True,
+            "stopEditingWhenCellsLoseFocus": True,
+            "enterNavigatesVerticallyAfterEdit": True,
+            "suppressNoRowsOverlay": True,
         },
         className="sample-grid",
         style={"height": None},
     )
-    header = html.Header([html.H2("Samples"), html.Div(id="table-buttons")])
-    return html.Section([header, grid], className="card samples", **labelled("Samples"))
+    header = html.Header([html.H2("Samples"), html.Div(id="table-buttons") if fitted else None, *editing_bar()])
+    table = html.Div(grid, id="sample-table" if fitted else "label-table", className="table-body")
+    return html.Section([header, table], className="card samples", **labelled("Samples"))
 
 
 @part("table-buttons", follows=[params.SELECTED, params.EXCLUDED, params.HELD_OUT])
@@ -46,25 +72,57 @@ def draw_buttons(scene: Scene) -> Props:
 
 @part("sample-table", follows=params.MODEL, later=True)
 def draw_table(scene: Scene) -> Props:
-    """Fields are numbered, since AG Grid gives a dot in a field's name a meaning."""
-    samples = scene.samples
-    columns: list[tuple[dict[str, Any], Any]] = [
-        ({"field": "name", "headerName": "Sample", "pinned": "left", "width": 170}, samples.names),
-        *(
-            ({"field": f"m{index}", "headerName": name, **(_NUMBER if is_numeric(column) else {})}, column.tolist())
-            for index, (name, column) in enumerate(samples.measured.metadata.items())
-        ),
-        *(
-            ({"field": f"pc{index}", "headerName": f"PC{index + 1}", **_ROUNDED}, scores)
-            for index, scores in enumerate(samples.scores[:, : min(scene.k, MOST_SCORES)].T.tolist())
-        ),
-        ({"field": "t2", "headerName": "T²", **_ROUNDED}, scene.distances.t2.tolist()),
-        ({"field": "q", "headerName": "Q", **_ROUNDED}, scene.distances.q.tolist()),
-        ({"field": "role", "headerName": "Role"}, samples.roles.tolist()),
-    ]
-    keys = ["row", *(definition["field"] for definition, _ in columns)]
-    cells = zip(range(len(samples)), *(values for _, values in columns), strict=True)
-    return {
-        "columnDefs": [definition for definition, _ in columns],
-        "rowData": [dict(zip(keys, row, strict=True)) for row in cells],
+    return _outline(scene, fitted=True)
+
+
+@part("label-table", follows=[params.DATA], later=True)
+def draw_label_table(scene: Scene) -> Props:
+    return _outline(scene, fitted=False)
+
+
+@download("table-cells")
+def table_cells(scene: Scene, fields: Fields) -> tuple[str, bytes]:
+    """The cells of the columns that are named in `columns`, by their ids."""
+    columns, wanted = _columns(scene, fitted=bool(fields.text("fitted"))), fields.inner("columns").sent
+    return "cells", to_json_plotly({id_: column.cells() for id_, column in columns.items() if id_ in wanted}).encode()
+
+
+def _outline(scene: Scene, fitted: bool) -> Props:
+    own, may_write = len(scene.spectra), visitor().may_upload
+    outline = {
+        "link": scene.view.link,
+        "fitted": "1" if fitted else "",
+        "rows": own + (len(scene.unknowns.spectra) if fitted and scene.unknowns else 0),
+        "own": own,
+        "token": rows_token(scene.spectra),
+        "columns": [
+            {"id": id_, "title": each.title, "kind": each.kind, "state": each.state, "edits": may_write and each.edits}
+            for id_, each in _columns(scene, fitted).items()
+        ],
     }
+    return {"data-outline": json.dumps(outline)}
+
+
+def _columns(scene: Scene, fitted: bool) -> dict[str, TableColumn]:
+    view = scene.view
+    spectra: Spectra = scene.samples.measured if fitted and scene.unknowns else scene.spectra
+    version = f"{view[params.DATA]} {len(spectra)} {view[params.UNKNOWNS]}"
+    names = TableColumn("Sample", "name", version, lambda: spectra.names, None if NAME in spectra.metadata else NAME)
+    columns = {"name": names} | {
+        f"label:{name}": TableColumn(name, "number" if is_numeric(cells) else "text", version, cells.tolist, name)
+        for name, cells in spectra.metadata.items()
+    }
+    if not fitted:
+        return columns
+    model = str(zlib.crc32(repr([view.text(param) for param in params.MODEL]).encode()))
+    for index in range(min(scene.k, MOST_SCORES)):
+        columns[f"pc{index + 1}"] = TableColumn(f"PC{index + 1}", "result", model, partial(_scores, scene, index))
+    return columns | {
+        "t2": TableColumn("T²", "result", model, lambda: scene.distances.t2.tolist()),
+        "q": TableColumn("Q", "result", model, lambda: scene.distances.q.tolist()),
+        "role": TableColumn("Role", "text", model, lambda: scene.samples.roles.tolist()),
+    }
+
+
+def _scores(scene: Scene, component: int) -> Any:
+    return scene.samples.scores[:, component].tolist()

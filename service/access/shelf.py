@@ -21,10 +21,13 @@ class DataSet:
     summary: str
     simulated: bool
     corrections: Corrections
+    how: str
+    refused: tuple[str, ...]
 
     @classmethod
     def of(cls, id: str, name: str, body: Body, simulated: bool) -> "DataSet":
-        return cls(id, name, body.spectra, body.notes, summary_of(body.spectra), simulated, body.corrections)
+        read = body.corrections, body.how, body.refused
+        return cls(id, name, body.spectra, body.notes, summary_of(body.spectra), simulated, *read)
 
 
 @dataclass(frozen=True)

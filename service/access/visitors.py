@@ -6,7 +6,9 @@ from dataclasses import dataclass, replace
 from sqlalchemy import Connection, select
 
 from analysis import readers
+from analysis.editing.rereading import keep_labels
 from analysis.errors import UserError
+from analysis.readers import Loaded
 from analysis.readers.contract import Corrections, File
 from analysis.spectra import Spectra
 from service import typed
@@ -72,9 +74,27 @@ class Visitor(Rules):
             item = self.store(db, Item("data set", self.owner(db), name, summary_of(body.spectra)), made_of)
         return DataSet.of(item.id, name, body, simulated=False)
 
-    def revise(self, id: str, spectra: Spectra, notes: Sequence[str], files: Sequence[File] = ()) -> DataSet:
-        """The next version of one's own data set, or else one's own copy. `files` join the originals."""
-        return self._revise(id, Body(spectra, tuple(notes), self.open(id).corrections), files)
+    def revise(self, id: str, spectra: Spectra, notes: Sequence[str]) -> DataSet:
+        """The next version of one's own data set, or else one's own copy."""
+        earlier = self.open(id)
+        return self._revise(id, Body(spectra, tuple(notes), earlier.corrections, earlier.how, earlier.refused))
+
+    def extend(self, id: str, files: Sequence[File]) -> tuple[DataSet, Loaded]:
+        """The next version, with the spectra of more files, which join the originals.
+
+        They need not be laid out as the earlier ones were, so the corrections of those are only a second try.
+        """
+        earlier, limits = self.open(id), self.instance.settings.limits
+        try:
+            loaded = readers.add(earlier.spectra, files, limits)
+        except UserError:
+            if earlier.corrections == Corrections():
+                raise
+            loaded = readers.add(earlier.spectra, files, limits, earlier.corrections)
+        sent_again = tuple(file.name + after for file in files for after in " :,")
+        refused = (*(reason for reason in earlier.refused if not reason.startswith(sent_again)), *loaded.refused)
+        body = Body(loaded.spectra, (*earlier.notes, *loaded.notes), earlier.corrections, loaded.how, refused)
+        return self._revise(id, body, files), loaded
 
     def originals(self, id: str) -> list[File]:
         """The uploaded files, for whoever may edit the data set. A link shows the spectra and no more."""
@@ -83,11 +103,17 @@ class Visitor(Rules):
             return data_sets.originals(db, id) if self.may_change(db, item) else []
 
     def reread(self, id: str, corrections: Corrections) -> DataSet:
-        """A new version, read afresh from the original files."""
+        """A new version, read afresh from the original files. Labels that were added stay with their spectra."""
         if not (files := self.originals(id)):
             raise UserError("Only a data set that you uploaded can be read again, as that takes its original files.")
-        loaded = readers.load(files, self.instance.settings.limits, corrections, strict=False)
-        return self._revise(id, Body(loaded.spectra, loaded.notes, corrections))
+        earlier, limits = self.open(id), self.instance.settings.limits
+        loaded = readers.load(files, limits, corrections, strict=False)
+        try:
+            first = readers.load(files, limits, earlier.corrections, strict=False).spectra
+        except UserError:  # files that were added later may not go together in one reading
+            first = loaded.spectra
+        spectra, notes = keep_labels(loaded.spectra, first, earlier.spectra)
+        return self._revise(id, Body.of(replace(loaded, spectra=spectra, notes=(*loaded.notes, *notes)), corrections))
 
     def rename(self, id: str, name: str) -> None:
         """Renames all versions of a data set or a library."""

@@ -1,7 +1,7 @@
 """A data set as bytes. These formats are part of the schema.
 
 matrix   little-endian float64: the p positions, then the n × p values, one spectrum after another
-labels   zlib-compressed JSON: names, metadata, quantities, notes and corrections
+labels   zlib-compressed JSON: names, metadata, quantities, notes, corrections, how it was read and refused files
 files    one line of JSON with each original file's name and size, then their bytes end to end
 """
 
@@ -13,6 +13,7 @@ from typing import Any
 
 import numpy as np
 
+from analysis.combining.part import Loaded
 from analysis.quantities import Quantity
 from analysis.readers.contract import Corrections, File
 from analysis.spectra import Spectra, is_numeric
@@ -26,6 +27,12 @@ class Body:
     spectra: Spectra
     notes: tuple[str, ...] = ()
     corrections: Corrections = field(default_factory=Corrections)
+    how: str = ""
+    refused: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, loaded: Loaded, corrections: Corrections) -> "Body":
+        return cls(loaded.spectra, loaded.notes, corrections, loaded.how, loaded.refused)
 
 
 def pack_json(value: Any) -> Pieces:
@@ -57,6 +64,7 @@ def pack_labels(body: Body) -> Pieces:
             "notes": body.notes,
             "corrections": {name: value for name, value in asdict(body.corrections).items() if value is not None},
         }
+        | {name: told for name, told in (("how", body.how), ("refused", body.refused)) if told}
     )
 
 
@@ -74,7 +82,8 @@ def unpack_body(matrix: bytearray, packed_labels: bytearray) -> Body:
     quantities = Quantity(**labels["x_quantity"]), Quantity(**labels["y_quantity"])
     spectra = Spectra(rows[0], rows[1:], tuple(labels["names"]), metadata, *quantities)
     corrections = {name: _correction(value) for name, value in labels["corrections"].items()}
-    return Body(spectra, tuple(labels["notes"]), Corrections(**corrections))
+    how, refused = labels.get("how", ""), tuple(labels.get("refused", ()))
+    return Body(spectra, tuple(labels["notes"]), Corrections(**corrections), how, refused)
 
 
 def _correction(value: Any) -> Any:

@@ -19,7 +19,8 @@ from analysis import readers
 from analysis.errors import UserError
 from analysis.limits import MEGABYTE, Limits
 from analysis.readers import Loaded
-from analysis.readers.contract import File
+from analysis.readers.contract import Corrections, File
+from analysis.readers.correcting import forced_layout
 from analysis.wording import count, listed
 from service import typed
 from service.access import visitor
@@ -37,7 +38,8 @@ _large_turn, _small_turn = threading.Semaphore(1), threading.Semaphore(2)
 
 
 @routes.post("/upload")
-def upload() -> dict[str, Any]:
+def upload() -> dict[str, Any] | tuple[dict[str, Any], HTTPStatus]:
+    """A refusal that is `inspectable` may be a misreading. With `anyhow` the files are stored, to be corrected."""
     settings = visitor().instance.settings
     visitor().check_room_for(request.content_length or 0)
     with SpooledTemporaryFile(MEGABYTE) as body:
@@ -45,14 +47,18 @@ def upload() -> dict[str, Any]:
         with _large_turn if size > _LARGE_BYTES else _small_turn:
             form, files = _parse(body, settings.limits)
             if add_to := form.get("add_to"):
-                earlier = visitor().open(add_to)
-                loaded = readers.add(earlier.spectra, files, settings.limits)
-                stored = visitor().revise(add_to, loaded.spectra, (*earlier.notes, *loaded.notes), files)
+                stored, loaded = visitor().extend(add_to, files)
             else:
-                loaded = readers.load(files, settings.limits, strict=False)
-                if form.get("least") == "2":
-                    _check_fit_for_pca(loaded, files)
-                stored = visitor().add(_name_for(files), Body(loaded.spectra, loaded.notes), files)
+                corrections = (form.get("anyhow") and forced_layout(files, settings.limits)) or Corrections()
+                try:
+                    loaded = readers.load(files, settings.limits, corrections, strict=False)
+                except UserError as error:
+                    if form.get("least") == "2" and forced_layout(files, settings.limits):
+                        return _inspectable(str(error))
+                    raise
+                if form.get("least") == "2" and (reason := _unfit_for_pca(loaded, files)):
+                    return _inspectable(reason)
+                stored = visitor().add(_name_for(files), Body.of(loaded, corrections), files)
     return {
         "id": stored.id,
         "url": f"{settings.prefix}?data={stored.id}",
@@ -61,6 +67,10 @@ def upload() -> dict[str, Any]:
         "notes": loaded.notes,
         "refused": loaded.refused,
     }
+
+
+def _inspectable(reason: str) -> tuple[dict[str, Any], HTTPStatus]:
+    return {"error": reason, "inspectable": True}, HTTPStatus.BAD_REQUEST
 
 
 def _receive(body: IO[bytes]) -> int:
@@ -125,12 +135,12 @@ def _name_for(files: list[File]) -> str:
     return name.strip()[: typed.LONGEST_NAME] or "Spectra"
 
 
-def _check_fit_for_pca(loaded: Loaded, files: list[File]) -> None:
+def _unfit_for_pca(loaded: Loaded, files: list[File]) -> str:
     values, source = loaded.spectra.values, listed(file.name for file in files)
     if len(values) < 2:
         reason = f"There is only 1 spectrum in {source}. PCA compares spectra, so drop at least 2 together."
     elif not np.any(np.fmax.reduce(values) > np.fmin.reduce(values)):
         reason = f"All {len(values):,} spectra in {source} are the same: there is no variance for PCA to explain."
     else:
-        return
-    raise UserError(" ".join([reason, *loaded.refused[:3]]))
+        return ""
+    return " ".join([reason, *loaded.refused[:3]])

@@ -7,6 +7,7 @@ import pytest
 from sklearn.decomposition import PCA
 
 from tests.made import mixed, spectra_of, to_csv
+from tests.sample_table import table_of
 from tests.tab import RefusedError, unpacked
 
 GRAPHS = ["spectra-graph", "loadings-graph", "scree-graph", "scores-graph", "biplot-graph"]
@@ -82,7 +83,7 @@ def test_excluding_refits_and_leaves_each_name_on_its_point(tab):
     assert_shows_pca_of(tab, SPECTRA.values[kept])
     for trace in tab.props["scores-graph"]["figure"]["data"]:
         assert trace["customdata"] == [f"<b>s{row + 1}</b><br>{KINDS[row]}" for row in trace["meta"]["rows"]]
-    assert [row["role"] for row in tab.props["sample-table"]["rowData"]][3:7] == [
+    assert table_of(tab)["Role"][3:7] == [
         "fitted",
         "excluded",
         "excluded",

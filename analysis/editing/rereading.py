@@ -1,0 +1,56 @@
+"""Keeping the user's labels when the files are read again."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from analysis.arrays import Indices
+from analysis.editing import Edited
+from analysis.editing.cells import cells_of, column_of
+from analysis.names import distinct
+from analysis.spectra import Spectra
+from analysis.wording import listed
+
+
+def places_in(new: Spectra, old: Spectra) -> Indices:
+    """The row that each old spectrum has among the new ones, or −1.
+
+    A spectrum is known by its values where the two axes meet, as a correction may well change its name.
+    """
+    if old.names == new.names and old.values.shape == new.values.shape:
+        return np.arange(len(old))
+    _, in_old, in_new = np.intersect1d(old.x, new.x, assume_unique=True, return_indices=True)
+    if len(in_old) < 2:
+        return np.full(len(old), -1)
+    rows_of: dict[int, list[int]] = {}
+    for row in reversed(range(len(new))):
+        rows_of.setdefault(hash(new.values[row, in_new].tobytes()), []).append(row)
+    return np.array([(rows_of.get(hash(values[in_old].tobytes())) or [-1]).pop() for values in old.values])
+
+
+def keep_labels(fresh: Spectra, first: Spectra, edited: Spectra) -> Edited:
+    """`edited` is what the user made of the `first` reading. The names and labels they gave go to the `fresh` one."""
+    before, after = places_in(first, edited).tolist(), places_in(fresh, edited).tolist()
+
+    def given(now: list[str], then: list[str] | None) -> dict[int, str]:
+        return {
+            row: cell
+            for row, cell in enumerate(now)
+            if cell and (then is None or (before[row] >= 0 and cell != then[before[row]]))
+        }
+
+    def written(cells: list[str], changes: dict[int, str]) -> list[str]:
+        placed = {after[row]: cell for row, cell in changes.items()}
+        return [placed.get(row, cell) for row, cell in enumerate(cells)]
+
+    metadata, lost = dict(fresh.metadata), []
+    for name, column in edited.metadata.items():
+        changes = given(cells_of(column), cells_of(first.metadata[name]) if name in first.metadata else None)
+        if any(after[row] >= 0 for row in changes):
+            cells = cells_of(metadata[name]) if name in metadata else [""] * len(fresh)
+            metadata[name] = column_of(written(cells, changes))
+        elif changes:
+            lost.append(f"“{name}”")
+    names = distinct(written(list(fresh.names), given(list(edited.names), list(first.names))))
+    notes = (f"Your labels in {listed(lost)} belong to other spectra than these, and were not kept.",) if lost else ()
+    return Edited(replace(fresh, names=names, metadata=metadata), notes)

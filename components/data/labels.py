@@ -1,0 +1,203 @@
+"""Labels from names and from a sample sheet; renaming and removing columns; averaging replicates."""
+
+from dataclasses import replace
+
+import numpy as np
+from dash import html
+from dash.development.base_component import Component
+
+from analysis.arrays import Indices
+from analysis.editing import Edited, cells
+from analysis.editing.name_parts import Split, label_from, splits
+from analysis.editing.replicates import average_replicates
+from analysis.editing.sample_sheet import join_sample_sheet
+from analysis.spectra import FILE, as_text
+from analysis.wording import count, listed
+from components import params
+from components.controls import Native, button, edits, field, form, labelled, runs, runs_on_file, select, text_input
+from components.data.heading import card
+from components.fields import Fields
+from components.figures.colouring import telling_column
+from components.frame.table_edits import free_column
+from components.frame.versions import changed, relabelled, stored
+from components.parts import Props, action, part
+from components.rows import rows_param
+from components.scene import Scene
+from components.telling import notify
+from components.view import Param, View, text
+from service import cache
+from service.access import visitor
+
+COLUMN = text("column")
+REPLICATES = text("replicates")
+SHEET_NOTES = rows_param("sheet-notes")
+"""Which of the data set's notes tell of the sample sheet that was just joined."""
+EXAMPLES = 4
+MOST_UNMATCHED = 500
+
+
+def layout() -> Component:
+    about_sheet = "A CSV or Excel table with a column of sample or file names. Its other columns become labels."
+    cards = [
+        card("From the names", html.Div(id="name-splits")),
+        card(
+            "From a sample sheet",
+            html.P(about_sheet, className="muted"),
+            html.Div(button("Choose a sample sheet", runs_on_file("join-sheet"), "small", "upload")),
+            html.Div(id="sheet-notes", role="status"),
+        ),
+        card(
+            "Rename or remove a column",
+            select(edits(COLUMN) | labelled("Column to rename or remove"), id="column-select"),
+            html.Div(id="column-tool"),
+        ),
+        card(
+            "Average replicates",
+            select(edits(REPLICATES) | labelled("Column that replicates have in common"), id="replicates-select"),
+            html.Div(id="replicates-tool"),
+        ),
+    ]
+    return html.Fieldset(cards, id="label-tools", className="data-column")
+
+
+@part("label-tools", follows=[])
+def enable_tools(scene: Scene) -> Props:
+    return {"disabled": not visitor().may_upload}
+
+
+@part("name-splits", follows=[params.DATA], later=True)
+def draw_splits(scene: Scene) -> Props:
+    spectra = scene.spectra
+    files = tuple(as_text(spectra.metadata[FILE])) if FILE in spectra.metadata else ()
+    offers = cache.remember(("splits", spectra.names, files), lambda: splits(spectra))  # these outlast most edits
+    if not offers:
+        said = f"Names such as {listed(spectra.names[:2])} have no part that sorts the samples into groups."
+        return {"children": html.P(said, className="muted")}
+    choices = [_choice(split, files or spectra.names, spectra.names, not place) for place, split in enumerate(offers)]
+    naming = field(
+        "Name of the new column",
+        text_input({}, free_column(spectra), name="column", required=True),
+        button("Add these labels", {}, "primary", type="submit"),
+    )
+    listing = html.Div(choices, className="splits", role="radiogroup", **labelled("Part of the name"))
+    return {"children": form(runs("label-from-names"), listing, naming)}
+
+
+def _choice(split: Split, paths: tuple[str, ...], names: tuple[str, ...], chosen: bool) -> Component:
+    """Its examples are the first sample of each of the first groups."""
+    sources = paths if "file" in split.title.lower() or "folder" in split.title.lower() else names
+    rows = [split.labels.index(label) for label in list(split.groups)[:EXAMPLES]]
+    examples = [html.Span([html.Span(sources[row]), " → ", html.Mark(split.labels[row])]) for row in rows]
+    radio = Native(
+        tag="input", value=split.title, attributes={"type": "radio", "name": "split", "defaultChecked": chosen}
+    )
+    about = [html.Strong(split.title), html.Small(split.preview), html.Span(examples, className="examples-of")]
+    return html.Label([radio, html.Span(about)])
+
+
+@action("label-from-names")
+def label_from_names(scene: Scene, fields: Fields) -> View:
+    edited = label_from(scene.spectra, fields.text("split"), fields.text("column"))
+    return relabelled(scene, edited).having(params.COLOUR, list(edited.spectra.metadata)[-1])
+
+
+@action("join-sheet")
+def join_sheet(scene: Scene, fields: Fields) -> View:
+    file = fields.file()
+    joined = join_sample_sheet(scene.spectra, file, visitor().instance.settings.limits)
+    unmatched = (
+        (joined.unlabelled, f"{count(len(joined.unlabelled), 'sample')} not in {file.name[:200]}"),
+        (joined.unused, f"{count(len(joined.unused), 'name')} in {file.name[:200]} that no sample has"),
+    )
+    notes = [joined.notes[0], *(f"{what}: {listed(names, MOST_UNMATCHED)}." for names, what in unmatched if names)]
+    view = scene.view.having(params.DATA, stored(scene, joined.spectra, *notes).id)
+    added = [name for name in joined.spectra.metadata if name not in scene.spectra.metadata]
+    colour = telling_column(replace(joined.spectra, metadata={name: joined.spectra.metadata[name] for name in added}))
+    view = view.having(params.COLOUR, colour) if colour else view
+    return view.having(SHEET_NOTES, len(scene.dataset.notes) + np.arange(len(notes)))
+
+
+@part("sheet-notes", follows=[params.DATA, SHEET_NOTES])
+def draw_sheet_notes(scene: Scene) -> Props:
+    notes = [scene.dataset.notes[place] for place in scene.view[SHEET_NOTES][:3] if place < len(scene.dataset.notes)]
+    return {
+        "children": [html.P(note, className="callout scrolls" if place else "") for place, note in enumerate(notes)]
+    }
+
+
+def _chosen(scene: Scene, param: Param[str]) -> str:
+    return scene.view[param] if scene.view[param] in scene.spectra.metadata else ""
+
+
+def _column_options(scene: Scene, param: Param[str], prompt: str) -> Props:
+    columns = [(name, name) for name in scene.spectra.metadata]
+    return {
+        "options": [("", prompt if columns else "There are no columns yet"), *columns],
+        "value": _chosen(scene, param),
+    }
+
+
+@part("column-select", follows=[params.DATA, COLUMN])
+def draw_columns(scene: Scene) -> Props:
+    return _column_options(scene, COLUMN, "Choose a column…")
+
+
+@part("column-tool", follows=[params.DATA, COLUMN])
+def draw_column_tool(scene: Scene) -> Props:
+    if not (column := _chosen(scene, COLUMN)):
+        return {"children": None}
+    controls = [
+        text_input(labelled(f"New name for {column}"), column, name="name", required=True),
+        button("Rename", {}, type="submit"),
+        button("Remove", runs("remove-column", column=column), "danger"),
+    ]
+    return {"children": form(runs("rename-column", column=column), *controls, className="row")}
+
+
+@action("rename-column")
+def rename_column(scene: Scene, fields: Fields) -> View:
+    old = fields.text("column")
+    edited = cells.rename_column(scene.spectra, old, fields.text("name"))
+    new = list(edited.spectra.metadata)[list(scene.spectra.metadata).index(old)]
+    naming = {param.name: new for param in (params.COLOUR, COLUMN, REPLICATES) if scene.view[param] == old}
+    return relabelled(scene, edited).edited(naming)
+
+
+@action("remove-column")
+def remove_column(scene: Scene, fields: Fields) -> View:
+    column = fields.text("column")
+    view = relabelled(scene, cells.remove_column(scene.spectra, column))
+    notify(f"Removed “{column}”. Back undoes it.")
+    return view.without(*(param for param in (params.COLOUR, COLUMN, REPLICATES) if view[param] == column))
+
+
+@part("replicates-select", follows=[params.DATA, REPLICATES])
+def draw_replicate_columns(scene: Scene) -> Props:
+    return _column_options(scene, REPLICATES, "Samples with the same…")
+
+
+def _included(scene: Scene) -> Indices:
+    """An excluded replicate would come back in through its mean."""
+    return np.setdiff1d(np.arange(len(scene.spectra)), scene.view[params.EXCLUDED])
+
+
+@part("replicates-tool", follows=[params.DATA, REPLICATES])
+def draw_replicates_tool(scene: Scene) -> Props:
+    if not (column := _chosen(scene, REPLICATES)):
+        return {"children": html.P("Each group of replicates becomes one mean spectrum.", className="muted")}
+    labels = cells.cells_of(scene.spectra.metadata[column][_included(scene)])
+    split = Split(column, tuple(labels))
+    if max(split.groups.values(), default=0) < 2:
+        return {"children": html.P(f"No two samples have the same “{column}”.", className="muted")}
+    said = f"{split.preview}." + (" Excluded samples are left out." if len(labels) < len(scene.spectra) else "")
+    return {"children": [html.P(said, className="muted"), html.Div(button("Average", runs("average", column=column)))]}
+
+
+@action("average")
+def average(scene: Scene, fields: Fields) -> View:
+    spectra, notes = average_replicates(scene.spectra.take(_included(scene)), fields.text("column"))
+    if excluded := scene.recipe.exclude:
+        notes += (f"Left out {listed(excluded)}, which had been excluded.",)
+    if scene.recipe.held_out:
+        notify("No samples are held out any longer.")
+    return changed(scene, Edited(spectra, notes), np.full(len(scene.spectra), -1)).without(REPLICATES)

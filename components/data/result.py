@@ -1,0 +1,89 @@
+"""What came of the reading: a small plot of the spectra, the files that were left out, and the notes."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from dash import html
+from dash.development.base_component import Component
+
+from analysis import readers
+from analysis.errors import UserError
+from analysis.readers import Loaded
+from analysis.wording import count
+from components import params
+from components.controls import labelled
+from components.data.draft import DRAFT, corrections_of, is_drafting
+from components.figures.base import ACCENT, blank
+from components.figures.colouring import Colouring, Group
+from components.figures.spectra import spectra_figure
+from components.frame.summary import how_read
+from components.panel import panel
+from components.parts import Props, part
+from components.scene import Scene
+from service.access import visitor
+
+MOST_LISTED = 50
+_FOLLOWED = (params.DATA, DRAFT)
+
+
+def layout() -> list[Component]:
+    return [panel("result", "Spectra", tools=("zoom",)), html.Section(id="data-notes", className="card data-card")]
+
+
+def _result(scene: Scene) -> Loaded | str:
+    """The data set, or what the corrections on trial would make of it, or why they would make nothing."""
+    dataset, corrections = scene.dataset, corrections_of(scene)
+    if not is_drafting(scene):
+        return Loaded(dataset.spectra, dataset.notes, dataset.refused, how_read(dataset))
+
+    def read() -> Loaded | str:
+        files, limits = visitor().originals(dataset.id), visitor().instance.settings.limits
+        try:
+            return readers.load(files, limits, corrections, strict=False)
+        except UserError as error:
+            return str(error)
+
+    return scene.remember(("reading", corrections), read)
+
+
+@part("result-graph", follows=_FOLLOWED, later=True)
+def draw_plot(scene: Scene) -> Props:
+    if isinstance(result := _result(scene), str):
+        return {"figure": blank("No spectra can be read in this way.")}
+    rows = np.arange(len(result.spectra))
+    figure = spectra_figure(result.spectra, Colouring(None, (Group("Spectra", rows, ACCENT),), []))
+    # A preview's rows are not the data set's, so its lines are linked to nothing.
+    for trace in figure["data"]:
+        trace.pop("meta", None)
+    figure["layout"]["meta"] = {"ranges": figure["layout"]["meta"]["ranges"]}
+    return {"figure": figure}
+
+
+@part("result-options", follows=_FOLLOWED, later=True)
+def draw_caption(scene: Scene) -> Props:
+    if not is_drafting(scene):
+        return {"children": None}
+    said = "" if isinstance(result := _result(scene), str) else result.summary
+    return {"children": [html.Span("Preview", className="badge"), html.Span(said, className="muted", title=said)]}
+
+
+@part("data-notes", follows=_FOLLOWED, later=True)
+def draw_notes(scene: Scene) -> Props:
+    result = _result(scene)
+    refused, notes = ((result,), ()) if isinstance(result, str) else (result.refused, result.notes)
+    children = []
+    if refused:
+        heading = "Nothing can be read" if isinstance(result, str) else f"{len(refused):,} left out"
+        children += [html.H2(heading, className="beyond"), _listing(refused, "Left out")]
+    if notes or not refused:
+        children += [html.H2(count(len(notes), "note") if notes else "Notes"), _listing(notes, "Notes")]
+    return {"children": children}
+
+
+def _listing(sentences: Sequence[str], name: str) -> Component:
+    """Thousands of list items would be slow to draw, so all but the first are one block of text."""
+    if not sentences:
+        return html.P("Nothing had to be decided or changed.", className="muted")
+    items = html.Ul([html.Li(sentence) for sentence in sentences[:MOST_LISTED]], className="notes-list")
+    rest = html.P("\n".join(sentences[MOST_LISTED:]), className="further-notes") if sentences[MOST_LISTED:] else None
+    return html.Div([items, rest], className="scrolls", tabIndex=0, role="group", **labelled(name))

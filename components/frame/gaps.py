@@ -1,0 +1,48 @@
+"""What to do about gaps: drop the samples that have them, or interpolate."""
+
+import numpy as np
+from dash.development.base_component import Component
+
+from analysis.arrays import Indices
+from analysis.editing.gaps import can_fill, drop_samples, fill_gaps, with_gaps
+from analysis.errors import UserError
+from components import params
+from components.controls import button, runs
+from components.fields import Fields
+from components.frame.versions import changed, places_by_name
+from components.parts import action
+from components.scene import Scene
+from components.view import View
+from service.access import visitor
+
+
+def gappy_rows(scene: Scene) -> Indices:
+    """The gaps of an excluded sample cost the fit nothing."""
+    rows = scene.remember("gaps", lambda: scene.spectra.rows_named(with_gaps(scene.spectra)))
+    return np.setdiff1d(rows, scene.view[params.EXCLUDED])
+
+
+def gap_buttons(scene: Scene) -> list[Component]:
+    rows, buttons = gappy_rows(scene), []
+    if not len(rows) or not visitor().may_upload:
+        return []
+    if len(scene.spectra) - len(rows) >= 2:
+        label = "Drop the sample" if len(rows) == 1 else f"Drop the {len(rows):,} samples"
+        buttons.append(button(label, runs("drop-gaps"), "small", title="The fit then has all wavelengths"))
+    if scene.remember("can fill", lambda: can_fill(scene.spectra)):
+        buttons.append(button("Interpolate", runs("fill-gaps"), "small", title="A straight line across each gap"))
+    return buttons
+
+
+@action("drop-gaps")
+def drop_gaps(scene: Scene, fields: Fields) -> View:
+    edited = drop_samples(scene.spectra, gappy_rows(scene))
+    return changed(scene, edited, places_by_name(edited.spectra, scene.spectra))
+
+
+@action("fill-gaps")
+def interpolate(scene: Scene, fields: Fields) -> View:
+    edited = fill_gaps(scene.spectra)
+    if edited.spectra is scene.spectra:
+        raise UserError(" ".join(edited.notes))
+    return changed(scene, edited, np.arange(len(scene.spectra)))

@@ -1,0 +1,82 @@
+"""Every edit makes a new version of the data set. Here it is stored, and the view moves to it."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from analysis.arrays import Indices
+from analysis.carry_over import carried_over
+from analysis.editing import Edited
+from analysis.errors import UserError
+from analysis.recipe import Recipe
+from analysis.spectra import Spectra
+from components import params
+from components.scene import Scene
+from components.telling import notify
+from components.view import View
+from service.access import DataSet, visitor
+
+
+def relabelled(scene: Scene, edited: Edited) -> View:
+    """For an edit that leaves the spectra as they are, and with them the whole view."""
+    notify(*edited.notes)
+    return scene.view.having(params.DATA, stored(scene, edited.spectra).id)
+
+
+def changed(scene: Scene, edited: Edited, places: Indices, carry: Callable[[Recipe], Recipe] | None = None) -> View:
+    """For an edit of the spectra themselves, which the notes keep a record of."""
+    notify(*edited.notes)
+    return moved(scene, stored(scene, edited.spectra, *edited.notes), places, carry)
+
+
+def stored(scene: Scene, spectra: Spectra, *notes: str) -> DataSet:
+    is_own = visitor().may_edit(scene.dataset.id)
+    dataset = visitor().revise(scene.dataset.id, spectra, (*scene.dataset.notes, *notes))
+    if not is_own:
+        notify(f"You are now working on your own copy of “{dataset.name}”.")
+    return dataset
+
+
+def moved(scene: Scene, dataset: DataSet, places: Indices, carry: Callable[[Recipe], Recipe] | None = None) -> View:
+    """The view on other spectra. `places` has each sample's new row, or −1, and `carry` adapts a recipe."""
+
+    def carried(view: View) -> View:
+        recipe = Recipe(view[params.STEPS], view[params.WAVELENGTHS])
+        recipe, notes = carried_over(carry(recipe) if carry else recipe, dataset.spectra)
+        notify(*notes)
+        for param in (params.SELECTED, params.EXCLUDED, params.HELD_OUT):
+            rows = places[view[param][view[param] < len(places)]]
+            view = view.having(param, np.unique(rows[rows >= 0]))
+        return view.having(params.STEPS, recipe.steps).having(params.WAVELENGTHS, recipe.pick)
+
+    view, pinned = carried(scene.view).having(params.DATA, dataset.id), scene.view[params.PINNED]
+    if pinned:
+        pinned = carried(pinned)
+        with_pinned = view.edited({param.name: pinned.text(param) for param in params.RECIPE})
+        view = view.having(params.PINNED, None if _objection(with_pinned.without(params.UNKNOWNS)) else pinned)
+    return _workable(view)
+
+
+def places_by_name(new: Spectra, old: Spectra) -> Indices:
+    row_of = {name: row for row, name in enumerate(new.names)}
+    return np.array([row_of.get(name, -1) for name in old.names])
+
+
+def _workable(view: View) -> View:
+    """Gives up what the new spectra don't allow, or else Explore would refuse them for good."""
+    plain = view.without(*params.RECIPE, params.FLIPS, params.EDITING, params.UNKNOWNS)
+    if view == plain or not (objection := _objection(view)):
+        return view
+    if not _objection(view.without(params.UNKNOWNS)):
+        notify(f"The unknowns were taken away. {objection}")
+        return view.without(params.UNKNOWNS)
+    notify(f"The recipe was reset. {objection}")
+    return plain
+
+
+def _objection(view: View) -> str:
+    try:
+        len(Scene(view).samples)
+    except UserError as error:
+        return str(error)
+    return ""
