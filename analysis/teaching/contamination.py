@@ -1,0 +1,52 @@
+"""An ordinary sample, to which more and more of a band is added that the model has never seen."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from analysis.arrays import Matrix, Vector
+from analysis.distances import Distances, distances, mahalanobis_squared, q_limit
+from analysis.errors import UserError
+from analysis.teaching.table import Table
+from analysis.wording import count
+
+STAGES = 41
+_PLACES_TRIED = 25
+_TIMES_THE_LIMIT = 9  # the Q that the last stage adds
+
+
+@dataclass(frozen=True, eq=False)
+class Contamination:
+    """A band at `column`, in the table's `row`: its heights (m,), and the scores (m, k) and residuals (m, p)."""
+
+    row: int
+    column: int
+    heights: Vector
+    scores: Matrix
+    residuals: Matrix
+    distances: Distances
+
+
+def contaminate(table: Table, k: int) -> Contamination:
+    """The band goes where the k loadings see least of it, in the sample nearest the centre."""
+    model = table.model.first(k)
+    if (limit := q_limit(model.eigenvalues[k:])) <= 1e-12 * model.eigenvalues[0]:
+        raise UserError(
+            f"{count(k, 'component')} fit these spectra exactly, so there is no residual to set a limit by."
+        )
+    places = np.linspace(0.1, 0.9, _PLACES_TRIED) * (table.p - 1)
+    bands = np.exp(-0.5 * (np.subtract.outer(places.round(), np.arange(table.p)) / (table.p / 70)) ** 2)
+    unseen = bands - bands @ model.loadings.T @ model.loadings
+    best = int(np.argmax(np.linalg.norm(unseen, axis=1) / np.linalg.norm(bands, axis=1)))
+
+    rows = table.some_rows(200)
+    centred = table.values(rows) - table.mean
+    own_q = np.sum((centred - model.scores[rows] @ model.loadings) ** 2, axis=1)
+    central = int(np.argmin(mahalanobis_squared(model.scores[rows], model.eigenvalues[:k]) / k + 2 * own_q / limit))
+
+    heights = np.linspace(0, np.sqrt(_TIMES_THE_LIMIT * limit) / np.linalg.norm(unseen[best]), STAGES)
+    spiked = centred[central] + np.outer(heights, bands[best])
+    scores = spiked @ model.loadings.T
+    residuals = spiked - scores @ model.loadings
+    found = distances(model, scores, residuals)
+    return Contamination(int(rows[central]), round(places[best]), heights, scores, residuals, found)

@@ -1,0 +1,73 @@
+"""Mixtures made by Beer's law, and where they fall among the scores."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from analysis.arrays import Matrix, Vector
+from analysis.errors import UserError
+from analysis.quantities import REFLECTANCE, TRANSMITTANCE
+from analysis.teaching.cloud import Cloud
+from analysis.teaching.table import Table
+from analysis.wording import listed
+
+MIXTURES = 80
+
+
+@dataclass(frozen=True, eq=False)
+class Mixer:
+    """Amounts c (m,) of the spectra `pure` (m, p) have the scores blank + c·moves, with blank (k,) and moves (m, k)."""
+
+    pure: Matrix
+    blank: Vector
+    moves: Matrix
+
+    @classmethod
+    def of(cls, pure: Matrix, table: Table, k: int) -> "Mixer":
+        loadings = table.model.loadings[:k]
+        return cls(pure, -loadings @ table.mean, pure @ loadings.T)
+
+    def scores(self, amounts: Matrix) -> Matrix:
+        return self.blank + amounts @ self.moves
+
+    @property
+    def coordinates(self) -> Matrix:
+        """The pure spectra as m numbers each (m, m), in axes within their own span, which keep all distances."""
+        return np.linalg.qr(self.pure.T).R.T
+
+    def random_mixtures(self, fixed_total: bool) -> Cloud:
+        """As `coordinates`. The proportions are the same either way."""
+        rng = np.random.default_rng(0)
+        amounts = rng.dirichlet(np.ones(len(self.pure)), MIXTURES)
+        totals = 1 if fixed_total else rng.uniform(0.2, 1.6, (MIXTURES, 1))
+        return Cloud(amounts * totals @ self.coordinates)
+
+
+def require_linear(table: Table) -> None:
+    """Refuses spectra that don't add up in a mixture."""
+    treatment = table.model.treatment
+    if steps := treatment.recipe.nonlinear_steps:
+        raise UserError(
+            f"After {listed(step.heading for step in steps)}, each spectrum is rescaled by its own size, so a mixture"
+            " is no longer the sum of its parts."
+        )
+    if (quantity := treatment.y_quantity.name) in (TRANSMITTANCE.name, REFLECTANCE.name):
+        raise UserError(f"{quantity} doesn't add up in a mixture, and absorbance does. Add that step on Explore.")
+
+
+def corners(scores: Matrix, most: int, known: Matrix) -> list[int]:
+    """The rows of scores (n, k) that stand out most, which are the likeliest to be pure.
+
+    Each lies farthest from the line or plane through the `known` corners (m, k) and the ones before it.
+    """
+    rows: list[int] = []
+    while len(rows) < most:
+        found = np.vstack([known, scores[rows]])
+        apart = scores - found[0] if len(found) else scores.copy()
+        if len(found) > 1:
+            basis = np.linalg.qr((found[1:] - found[0]).T)[0]
+            apart -= apart @ basis @ basis.T
+        distances = np.linalg.norm(apart, axis=1)
+        distances[rows] = -1
+        rows.append(int(np.argmax(distances)))
+    return rows

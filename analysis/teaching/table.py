@@ -1,0 +1,86 @@
+"""The matrix that a PCA was fitted to, read a few rows or columns at a time."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from analysis.arrays import Indices, Matrix, Vector
+from analysis.decomposition import decompose
+from analysis.errors import UserError
+from analysis.pca import PcaModel
+from analysis.spectra import Spectra
+from analysis.wording import count
+
+_LARGEST_VARIANCE = 1e30  # a determinant of five wavelengths holds its fifth power, and plots are in single precision
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """The model's n training spectra at its p wavelengths: treated and scaled, but not centred.
+
+    `treated` is the whole data set after the steps. Rows and columns count within the n × p.
+    """
+
+    model: PcaModel
+    treated: Spectra
+
+    @property
+    def n(self) -> int:
+        return len(self.model.rows)
+
+    @property
+    def p(self) -> int:
+        return len(self.mean)
+
+    @property
+    def mean(self) -> Vector:
+        return self.model.treatment.mean / self.model.treatment.scale
+
+    def values(self, rows: Indices | None = None, columns: Indices | None = None) -> Matrix:
+        """Those rows at those columns; all, by default."""
+        treatment = self.model.treatment
+        down, across = (slice(None) if each is None else each for each in (rows, columns))
+        cells = np.ix_(self.model.rows[down], np.flatnonzero(treatment.fitted)[across])
+        return self.treated.values[cells] / treatment.scale[across]
+
+    def spectrum(self, row: int) -> Vector:
+        return self.values(np.array([row]))[0]
+
+    def centred(self) -> Matrix:
+        return self.model.treatment.centre(self.treated.take(self.model.rows))
+
+    def score_variances(self, columns: Indices) -> Vector:
+        """Of a PCA of those columns alone, by the fast route."""
+        centred = self.values(columns=columns) - self.mean[columns]
+        return np.var(centred @ decompose(centred, len(columns))[1].T, axis=0, ddof=1)
+
+    def shares_explained(self, columns: Indices, k: int) -> Vector:
+        """The share of each column's variance that the first k components hold; all of it where there is none."""
+        variances = self.values(columns=columns).var(axis=0, ddof=1)
+        held = self.model.eigenvalues[:k] @ self.model.loadings[:k, columns] ** 2
+        return np.divide(held, variances, out=np.ones(len(columns)), where=variances > held)
+
+    def some_rows(self, most: int) -> Indices:
+        """Seeded and not evenly spaced, since samples are often filed in a repeating order."""
+        return np.sort(np.random.default_rng(0).permutation(self.n)[:most])
+
+    def some_columns(self, most: int) -> Indices:
+        """From each of that many stretches of the axis, the wavelength that varies most, so that no peak is lost."""
+        if self.p <= most:
+            return np.arange(self.p)
+        variances = self.model.eigenvalues[: self.model.components] @ self.model.loadings**2
+        edges = np.linspace(0, self.p, most + 1).astype(int)
+        return np.array([start + np.argmax(variances[start:stop]) for start, stop in pairwise(edges)])
+
+    def require(self, spectra: int = 2, wavelengths: int = 1, components: int = 1) -> None:
+        """Refuses a table that has fewer."""
+        if self.n < spectra:
+            raise UserError(f"It takes at least {spectra} spectra, and the fit has {self.n}.")
+        if self.p < wavelengths:
+            raise UserError(f"It takes at least {wavelengths} wavelengths, and the fit has {self.p}.")
+        if self.model.components < components:
+            ways = count(self.model.components, "independent way")
+            raise UserError(f"It takes {components} components, and these spectra vary in only {ways}.")
+        if not 1 / _LARGEST_VARIANCE < self.model.eigenvalues[0] < _LARGEST_VARIANCE:
+            raise UserError("The values are too large or too small to work by hand. Choose a scaling on Explore.")

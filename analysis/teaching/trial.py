@@ -1,0 +1,69 @@
+"""The pooled model against one model a class, on spectra that neither has seen."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from analysis.arrays import Indices
+from analysis.classes.library import Library
+from analysis.classes.model import train_class
+from analysis.classes.pool import pool
+from analysis.classes.pooled import PooledModel, fit_pooled
+from analysis.classes.training import FEWEST_SPECIMENS, from_rows
+from analysis.classes.verdicts import PooledVerdicts, Verdicts, classify, classify_pooled
+from analysis.errors import UserError
+from analysis.memo import afresh
+from analysis.recipe import Recipe
+from analysis.spectra import Spectra
+
+MOST_CLASSES = 6
+MOST_MEMBERS = 48
+FEWEST_MEMBERS = FEWEST_SPECIMENS + 1
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    """`truth` (m,) numbers the class of each tested spectrum."""
+
+    classes: tuple[str, ...]
+    truth: Indices
+    pooled_model: PooledModel
+    pooled: PooledVerdicts
+    separate: Verdicts
+
+    def recognised(self, verdicts: Verdicts) -> int:
+        """How many their own class accepts."""
+        return int(verdicts.accepted[np.arange(len(self.truth)), self.truth].sum())
+
+    def mistaken(self, verdicts: Verdicts) -> int:
+        """How many another class accepts."""
+        others = np.arange(len(self.classes)) != self.truth[:, None]
+        return int((verdicts.accepted & others).any(axis=1).sum())
+
+
+def hold_trial(spectra: Spectra, classes: Mapping[str, Indices], recipe: Recipe) -> Trial:
+    """Tests on every fourth spectrum of the largest classes, which are given by their rows, and trains on the rest."""
+    large = [name for name, rows in classes.items() if len(rows) >= FEWEST_MEMBERS]
+    largest = sorted(large, key=lambda name: -len(classes[name]))[:MOST_CLASSES]
+    if len(largest) < 2:
+        raise UserError(
+            f"It takes two classes of at least {FEWEST_MEMBERS} spectra, and the data have {len(largest) or 'none'}."
+            " Classes come from the column that colours the plots on Explore."
+        )
+    training, tested = [], []
+    names = tuple(name for name in large if name in largest)
+    for name in names:
+        rows = np.sort(np.random.default_rng(0).permutation(classes[name])[:MOST_MEMBERS])
+        tested.append(rows[2::4])
+        training.append(from_rows(name, spectra, np.setdiff1d(rows, tested[-1]), recipe))
+    models = tuple(map(train_class, training))
+    pooled = fit_pooled(pool(training), np.concatenate([model.kept for model in models]), afresh)
+    library, unknowns = Library("Lesson", models, pooled=pooled), spectra.take(np.concatenate(tested))
+    return Trial(
+        names,
+        np.repeat(np.arange(len(tested)), [len(rows) for rows in tested]),
+        pooled,
+        classify_pooled(library, unknowns),
+        classify(library, unknowns),
+    )

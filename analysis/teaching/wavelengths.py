@@ -1,0 +1,44 @@
+"""Which few wavelengths make a point best. Each function takes centred values (n, p), and gives columns."""
+
+import numpy as np
+
+from analysis.arrays import Matrix, Vector
+
+_TILTED = 0.8  # a correlation at which a cloud has a plain long axis, and a plain width too
+
+
+def telling(centred: Matrix, most: int) -> list[int]:
+    """A strong pair that rises together loosely, the stronger first, and then each time the one with the most news."""
+    spread, correlations = np.linalg.norm(centred, axis=0), _correlations(centred)
+    tilted = np.exp(-(((np.abs(correlations) - _TILTED) / 0.11) ** 2)) * np.where(correlations > 0, 1, 0.3)
+    merit = tilted * np.outer(spread, spread) * (spread[:, None] >= spread)
+    np.fill_diagonal(merit, -1)
+    chosen = list(dict.fromkeys(divmod(int(np.argmax(merit)), len(spread))))
+    while len(chosen) < min(most, len(spread)):
+        basis = np.linalg.qr(centred[:, chosen])[0]
+        chosen.append(_best(np.linalg.norm(centred - basis @ (basis.T @ centred), axis=0), chosen))
+    return chosen
+
+
+def echo(centred: Matrix, column: int) -> int:
+    """A strong wavelength that says nearly the same as that one, and if possible not its next neighbour."""
+    spread = np.linalg.norm(centred, axis=0)
+    apart = np.abs(np.arange(len(spread)) - column) > len(spread) / 25
+    return _best(_correlations(centred)[column] ** 20 * np.sqrt(spread) * np.where(apart, 1, 0.1), [column])
+
+
+def weaker(centred: Matrix, column: int) -> int:
+    """A wavelength with about a quarter of that one's spread, which goes with it loosely."""
+    spread = np.linalg.norm(centred, axis=0)
+    misses = np.abs(spread / spread[column] - 0.25) + 0.5 * np.abs(np.abs(_correlations(centred)[column]) - _TILTED)
+    return _best(-misses - (spread == 0), [column])
+
+
+def _correlations(centred: Matrix) -> Matrix:
+    sizes = np.linalg.norm(centred, axis=0)
+    units = np.divide(centred, sizes, out=np.zeros_like(centred), where=sizes > 0)
+    return units.T @ units
+
+
+def _best(merit: Vector, taken: list[int]) -> int:
+    return int(np.argmax(np.where(np.isin(np.arange(len(merit)), taken), -np.inf, merit)))
