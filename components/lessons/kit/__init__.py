@@ -1,0 +1,1 @@
+"""What every lesson is built from. See docs/lessons.md."""

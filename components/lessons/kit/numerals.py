@@ -1,0 +1,50 @@
+"""Numbers as a textbook prints them. assets/shared/lessons/numerals.mjs writes the moving ones the same way."""
+
+import math
+from collections.abc import Mapping
+from typing import TypeAlias
+
+from components.tables import figures
+
+Words: TypeAlias = Mapping[str, str | float]
+"""What stands in each slot of a text: a string as it is, an int in full, and a float to three figures."""
+
+_RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+_LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+
+
+def numeral(value: float, digits: int = 3) -> str:
+    if value == 0 or not math.isfinite(value):
+        return figures(value)
+    mantissa, exponent = f"{value:.{digits - 1}e}".split("e")
+    if -4 <= int(exponent) < 6:
+        return f"{value:,.{max(digits - 1 - int(exponent), 0)}f}".replace("-", "−")
+    return f"{mantissa.replace('-', '−')}×10{raised(int(exponent))}"
+
+
+def power_of_ten(log: float) -> str:
+    """A count, from its logarithm, which may be far too large for a float."""
+    return f"{round(10**log):,}" if log < 9 else f"{10 ** (log % 1):.1f}×10{raised(int(log))}"
+
+
+def fixed(value: float, decimals: int) -> str:
+    return f"{value:z.{decimals}f}".replace("-", "−")
+
+
+def degrees(angle: float) -> str:
+    return f"{fixed(angle, 1)}°"
+
+
+def raised(power: int) -> str:
+    return str(power).translate(_RAISED)
+
+
+def lowered(index: int) -> str:
+    return str(index).translate(_LOWERED)
+
+
+def written(words: Words) -> dict[str, str]:
+    return {
+        name: word if isinstance(word, str) else f"{word:,}" if isinstance(word, int) else numeral(word)
+        for name, word in words.items()
+    }

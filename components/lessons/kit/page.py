@@ -1,0 +1,122 @@
+"""A lesson's page: its steps along the top, the prose on the left, and the stage on the right."""
+
+from typing import Any
+
+from dash import html
+from dash.development.base_component import Component
+
+from analysis.errors import UserError
+from analysis.wording import count, listed
+from components import params
+from components.controls import Does, button, clears, labelled, link_to, link_to_page, sets
+from components.lessons.kit import elements
+from components.lessons.kit.lesson import Lesson, Plot, Stage, UnsuitedError
+from components.lessons.kit.numerals import written
+from components.lessons.kit.study import AT, MOST_ALONG_A_LINE, MOST_LINES, MOST_POINTS, SAMPLE, Study
+from components.panel import graph
+from components.scene import Scene
+from components.view import Param, View, text
+
+STEP = text("step")
+FOLLOWED: tuple[Param[Any], ...] = (*params.MODEL, params.COLOUR, STEP, AT, SAMPLE)
+
+
+def lesson_page(scene: Scene, lesson: Lesson, number: int, following: Lesson | None) -> list[Component]:
+    """A step that this lesson lacks, such as one left over from another, gives its first."""
+    view, study = scene.view, Study(scene)
+    step = view[STEP] if view[STEP] in lesson.steps else next(iter(lesson.steps))
+    # What is wrong with the link or the recipe is refused here, and not taken for a step that the data don't suit.
+    _ = [view[param] for param in (*FOLLOWED, *lesson.params)], study.table
+    told = lesson.text.steps[step]
+    try:
+        study.table.require()
+        stage = lesson.steps[step](study)
+    except UserError as error:
+        reading, shown = [], _unsuited(view, lesson, step, error)
+    else:
+        words = written({**study.words, **stage.words})
+        reading = [elements.passage("lesson-prose", told.prose, words)]
+        if stage.choices:
+            reading.append(elements.question(told.question, told.answer, stage.choices, words))
+        shown = _stage(step, stage, elements.passage("lesson-formula", told.formula, words))
+    place = html.P(f"Step {list(lesson.steps).index(step) + 1} of {len(lesson.steps)}", className="eyebrow")
+    article = html.Article([place, html.H2(told.title, id="step-title", tabIndex=-1), *reading])
+    return [
+        html.Header([_title(lesson, number), _subject(study), _overview(lesson, step)]),
+        html.Div([article, _onward(lesson, step, following)], className="reading card"),
+        shown,
+    ]
+
+
+def _title(lesson: Lesson, number: int) -> Component:
+    return html.Div([link_to_page("All lessons", "/learn"), html.H1(f"{number}. {lesson.text.title}")])
+
+
+def _subject(study: Study) -> Component:
+    table, recipe = study.table, study.scene.recipe
+    done = [step.title for step in recipe.active_steps] + [f"{recipe.scale} scaling"] * (recipe.scale != "none")
+    about = f"{count(table.n, 'spectrum')} at {count(table.p, 'wavelength')}" + (
+        f", after {listed(done)}" if done else ""
+    )
+    if table.p < (picked := int(recipe.pick.mask(table.treated.x).sum())):
+        about += f" ({picked - table.p:,} more are gaps or cropped)"
+    limits = [(MOST_POINTS, table.n, "as points"), (MOST_LINES, table.n, "as lines")]
+    drawn = [f"{most} {how}" for most, there, how in limits if there > most]
+    thinned = [f"up to {listed(drawn)}"] * bool(drawn) + ["a selection of the wavelengths"] * (
+        table.p > MOST_ALONG_A_LINE
+    )
+    remark = f". Plots show {', at '.join(thinned)}; the numbers use all." if thinned else ""
+    badge = html.Span("Simulated", className="badge") if study.scene.dataset.simulated else None
+    return html.P([badge, about + remark], className="subject muted")
+
+
+def _overview(lesson: Lesson, current: str) -> Component:
+    steps = []
+    for name in lesson.steps:
+        here: Does = {"aria-current": "step"} if name == current else {}
+        steps.append(html.Li(button(html.Span(lesson.text.steps[name].title), sets(STEP, name) | here, "quiet")))
+    return html.Nav(html.Ol(steps), **labelled("Steps"))
+
+
+def _onward(lesson: Lesson, step: str, following: Lesson | None) -> Component:
+    names = list(lesson.steps)
+    at = names.index(step)
+    back = button("Back", sets(STEP, names[max(at - 1, 0)]), disabled=at == 0)
+    if at + 1 < len(names):
+        return html.Footer([back, button("Next", sets(STEP, names[at + 1]), "primary")])
+    label, path = ("Next lesson", following.path) if following else ("Explore these spectra", "/")
+    return html.Footer([back, link_to_page(label, path, className="button primary")])
+
+
+def _stage(step: str, stage: Stage, formula: Component) -> Component:
+    plots = [_plot(step, name, plot) for name, plot in stage.plots.items()]
+    return html.Section(
+        [
+            html.Div(plots, className="plots stacked" if stage.stacked else "plots"),
+            html.Div(list(stage.controls), className="knobs", id=f"{step}-controls"),
+            html.Div([formula, stage.table], className="working", tabIndex=0, role="group", **labelled("The working")),
+            elements.player(step, stage.live, {name: plot.marks for name, plot in stage.plots.items()}),
+        ],
+        className="stage card",
+        **labelled("Try it"),
+    )
+
+
+def _plot(step: str, name: str, plot: Plot) -> Component:
+    key = [html.Span(meaning, className=f"key {look}") for look, meaning in plot.key.items()]
+    named: dict[str, Any] = {"data-plot": name, "id": f"{step}-{name}", "style": {"flexGrow": plot.weight}}
+    canvas = html.Div(graph(f"{step}-{name}-graph", plot.figure), className="canvas")
+    return html.Figure([html.Figcaption([html.H3(plot.title), *key]), canvas], **named)
+
+
+def _unsuited(view: View, lesson: Lesson, step: str, error: UserError) -> Component:
+    example = View(lesson.path).having(params.DATA, lesson.example).having(STEP, step)
+    ways = [link_to("Do this step on the example", example, className="button primary")]
+    if isinstance(error, UnsuitedError):
+        ways += error.remedies
+    if any(view.text(param) for param in (*params.RECIPE, params.COMPONENTS)):
+        ways.append(button("Try without the recipe", clears(*params.RECIPE, params.COMPONENTS, params.FLIPS)))
+    if any(view.text(param) for param in (AT, *lesson.params)):
+        ways.append(button("Undo my choices in this lesson", clears(AT, *lesson.params)))
+    told = [html.H3("These spectra don't suit this step"), html.P(str(error)), html.Div(ways, className="row")]
+    return html.Section(told, className="stage card unsuited", role="status")
