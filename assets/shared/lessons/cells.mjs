@@ -1,0 +1,29 @@
+// One cell of the covariance matrix, and the scatter plot behind it.
+
+import { boxes, dots, sticks } from "./marks.mjs";
+import { fixed } from "./numerals.mjs";
+import { clamped } from "./vectors.mjs";
+
+const FEW = 12;
+
+export function show({ centred, covariance, places, freedom }, { row, column }) {
+  const points = centred.map((values) => [values[column], values[row]]);
+  const value = covariance[row][column];
+  const [s1, s2] = [column, row].map((index) => Math.sqrt(covariance[index][index]));
+  const chosen =
+    places.length <= FEW
+      ? [boxes([[column - 0.48, row - 0.48]], [[column + 0.48, row + 0.48]], "ink hollow thick")]
+      : [sticks([[column, places.length], [-1, row]], [[column, row], [column, row]], "ink thin dashed"), dots([[column, row]], "ink large hollow")];
+  return {
+    words: { row: places[row], column: places[column], value, sum: value * freedom, s1, s2, r: s1 * s2 ? fixed(value / s1 / s2, 3) : "–" },
+    marks: {
+      matrix: chosen,
+      cloud: [dots(points.filter(([x, y]) => x * y >= 0), "one"), dots(points.filter(([x, y]) => x * y < 0), "two")],
+    },
+  };
+}
+
+export function drags({ places }) {
+  const cell = (value) => clamped(Math.round(value), 0, places.length - 1);
+  return { matrix: ({ x, y }) => ({ column: cell(x), row: cell(y) }) };
+}
