@@ -1,6 +1,6 @@
 """Reference spectra against a data set: the verdict on each, and each sample's amounts."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, TypeAlias
 
 import numpy as np
@@ -14,6 +14,7 @@ from analysis.mixtures.target import LOOSEST, TOLERANCE, white_noise
 from analysis.quantities import Quantity
 from analysis.recipe import Recipe
 from analysis.spectra import Spectra
+from analysis.treatment import Treatment
 from analysis.wording import listed, percent
 
 Test: TypeAlias = Literal["target", "amounts"]
@@ -64,12 +65,12 @@ class Match:
     rank is that of the uncentred data, and `unexplained` counts its components that no present reference stands for.
     amounts (n, m) are in multiples of the references, and residuals (n, p) are what they leave, at x and in
     y_quantity. residual_sizes (n,) are their root mean squares, and residual_shares (n,) those over the spectra's.
+    `warnings` are those of the notes that put the result in doubt.
     """
 
     samples: tuple[str, ...]
     rows: Indices
-    x: Vector
-    y_quantity: Quantity
+    treatment: Treatment
     rank: int
     references: tuple[Verdict, ...]
     unexplained: int
@@ -78,10 +79,34 @@ class Match:
     residual_sizes: Vector
     residual_shares: Vector
     notes: tuple[str, ...]
+    warnings: tuple[str, ...]
+
+    @property
+    def x(self) -> Vector:
+        return self.treatment.x
+
+    @property
+    def y_quantity(self) -> Quantity:
+        return self.treatment.y_quantity
 
     def parts(self, sample: int) -> Matrix:
         """Each reference's part (m, p) of that sample's spectrum. With the residual they sum to it."""
         return self.amounts[sample, :, None] * np.array([verdict.spectrum for verdict in self.references])
+
+    def preceded_by(self, others: Spectra, rows: Indices) -> "Match":
+        """With the amounts of further spectra, which bear the numbers `rows` and have no say in the verdicts."""
+        self.treatment.apply(others)  # refuses by name what it can't treat
+        values = self.treatment.treat(others).values[:, self.treatment.fitted]
+        amounts, residuals, sizes, shares = _unmixed(values, np.array([each.spectrum for each in self.references]))
+        return replace(
+            self,
+            samples=(*others.names, *self.samples),
+            rows=np.concatenate([rows, self.rows]),
+            amounts=np.vstack([amounts, self.amounts]),
+            residuals=np.vstack([residuals, self.residuals]),
+            residual_sizes=np.concatenate([sizes, self.residual_sizes]),
+            residual_shares=np.concatenate([shares, self.residual_shares]),
+        )
 
 
 def match(spectra: Spectra, references: Spectra, recipe: Recipe, remember: Remember = afresh) -> Match:
@@ -91,14 +116,13 @@ def match(spectra: Spectra, references: Spectra, recipe: Recipe, remember: Remem
     fits, misfits, limits = space.test(targets)
     in_space = misfits <= np.minimum(limits, LOOSEST)
 
-    amounts = non_negative_amounts(values, targets)
-    residuals = values - amounts @ targets
-    left, whole = np.linalg.norm(residuals, axis=1), np.linalg.norm(values, axis=1)
-    share_left, white = float(np.linalg.norm(left) / np.linalg.norm(whole)), _white_noise_in(residuals)
+    amounts, residuals, sizes, shares = _unmixed(values, targets)
+    whole = np.linalg.norm(values)
+    share_left, white = float(np.linalg.norm(residuals) / whole), _white_noise_in(residuals)
     of_noise = 2 * max(white, space.noise) / space.size
     accounted = share_left <= np.hypot(_TOO_MUCH_LEFT, of_noise)
 
-    needed = contributions(amounts, targets) > max(_rival(residuals, white), TOLERANCE * np.linalg.norm(whole))
+    needed = contributions(amounts, targets) > max(_rival(residuals, white), TOLERANCE * whole)
     # A look-alike of an unknown substance is needed too. So the fit has to be good, and where the samples are enough
     # for the target test, as good as their noise allows.
     too_few = space.rank == len(values) or space.rank < _independent(targets[in_space | needed])
@@ -113,23 +137,31 @@ def match(spectra: Spectra, references: Spectra, recipe: Recipe, remember: Remem
 
     notes = [*data.notes, *(verdict.reason for verdict in verdicts if verdict.found_by == "amounts")]
     unexplained = max(space.rank - _independent(targets[present]), 0)
-    if unexplained or not accounted:
-        notes.append(_warning(space.rank, unexplained, share_left))
-    notes += _doubts(references.names, targets, too_noisy=(misfits <= limits) & ~present)
+    warnings = [_warning(space.rank, unexplained, share_left)] if unexplained or not accounted else []
+    warnings += _doubts(references.names, targets, too_noisy=(misfits <= limits) & ~present)
     return Match(
         samples=tuple(spectra.names[row] for row in data.rows.tolist()),
         rows=data.rows,
-        x=data.treatment.x,
-        y_quantity=data.treatment.y_quantity,
+        treatment=data.treatment,
         rank=space.rank,
         references=tuple(verdicts),
         unexplained=unexplained,
         amounts=amounts,
         residuals=residuals,
-        residual_sizes=left / np.sqrt(values.shape[1]),
-        residual_shares=np.divide(left, whole, out=np.zeros(len(left)), where=whole > 0),
-        notes=tuple(notes),
+        residual_sizes=sizes,
+        residual_shares=shares,
+        notes=(*notes, *warnings),
+        warnings=tuple(warnings),
     )
+
+
+def _unmixed(values: Matrix, targets: Matrix) -> tuple[Matrix, Matrix, Vector, Vector]:
+    """The amounts, the residuals, their root mean squares, and those over the spectra's."""
+    amounts = non_negative_amounts(values, targets)
+    residuals = values - amounts @ targets
+    left, whole = np.linalg.norm(residuals, axis=1), np.linalg.norm(values, axis=1)
+    shares = np.divide(left, whole, out=np.zeros(len(left)), where=whole > 0)
+    return amounts, residuals, left / np.sqrt(values.shape[1]), shares
 
 
 def _white_noise_in(residuals: Matrix) -> float:

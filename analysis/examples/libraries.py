@@ -1,0 +1,22 @@
+"""The library that each example comes with. It is trained when first asked for, and never stored."""
+
+from functools import cache
+
+from analysis.classes.labels import replicate_column
+from analysis.classes.library import Library
+from analysis.classes.training import from_column
+from analysis.examples import EXAMPLES
+from analysis.recipe import Recipe
+from analysis.steps.snv import Snv
+
+# With scatter left in, the powders' classes are wide enough to let the adulterated drums through.
+_RECIPES = {"powders": Recipe((Snv(),))}
+
+
+@cache
+def example_library(key: str) -> Library:
+    example = EXAMPLES[key]
+    spectra = example.spectra()
+    replicates = replicate_column(spectra, example.colour)
+    classes, _ = from_column(spectra, example.colour, _RECIPES.get(key, Recipe()), replicates)
+    return Library(example.title).trained(classes)

@@ -1,0 +1,110 @@
+"""A class's limit: on Mahalanobis distance and Q, and against another class's.
+
+Unknowns may lie decades beyond it, so the axes are logarithmic.
+"""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from analysis.arrays import Matrix
+from analysis.classes.plots import AcceptancePlot, PairPlot
+from analysis.wording import number
+from components.figures import points
+from components.figures.base import GREY, Figure, Layout, Trace, axis, faded, figure, legend_above, packed
+from components.figures.colouring import class_look
+from components.figures.markers import shortened
+
+_FLOOR = 1e-3  # of the limit; a logarithmic axis has no zero, so what lies nearer is drawn here
+_MARGIN = 0.07  # of an axis's length
+
+
+def acceptance_figure(
+    plot: AcceptancePlot, name: str, index: int, level: float, links: Mapping[str, int], rows: Sequence[int] = ()
+) -> Figure:
+    """`links` and `rows` give the members' and the unknowns' numbers in the selection."""
+
+    def in_sigmas(xy: Matrix) -> Matrix:
+        return np.column_stack([np.sqrt(xy[:, 0]), xy[:, 1]])
+
+    boundary = in_sigmas(plot.boundary)
+    limits = boundary.max(axis=0)
+    kept, aside, unknown = (
+        np.maximum(in_sigmas(each.xy), limits * [10 * _FLOOR, _FLOOR])
+        for each in (plot.members, plot.set_aside, plot.unknowns)
+    )
+    everything = np.vstack([kept, aside, unknown, limits])
+    ranges, crowd = _ranges(everything), len(everything)
+    corner = 10 ** (ranges[:, 0] - 1)
+    region = np.maximum(np.vstack([corner, boundary, corner]), corner)
+    traces = [
+        _region(region, index) | {"name": f"{number(100 * level)} % limit", "showlegend": True, "legendrank": 2000},
+        points.members(plot.members.names, kept, name, index, links, crowd),
+    ]
+    if len(aside):
+        look = {"color": GREY, "symbol": "x", "opacity": 1}
+        traces.append(points.members(plot.set_aside.names, aside, "Set aside", index, links, crowd, **look))
+    if len(unknown):
+        traces.append(points.unknowns(plot.unknowns.names, unknown, list(rows), crowd))
+    titles = f"Mahalanobis distance from {shortened(name)} (sigmas)", "Q, what the model leaves"
+    return figure(traces, **_log_axes(titles, ranges), showlegend=True, legend=legend_above())
+
+
+def pair_figure(plot: PairPlot, across: str, up: str, links: Sequence[Mapping[str, int]], rows: list[int]) -> Figure:
+    """Coomans's plot. Each class accepts what lies in its strip, and both accept what lies where they cross."""
+    places = {name: np.maximum(each.xy, _FLOOR) for name, each in plot.members.items()}
+    unknown, names = np.maximum(plot.unknowns.xy, _FLOOR), list(plot.members)
+    everything = np.vstack([*places.values(), unknown, np.array([[0.5, 0.5], [2, 2]])])
+    ranges, crowd = _ranges(everything), len(everything)
+    (left, right), (bottom, top) = 10 ** (ranges + np.array([-1, 1]))
+    strips = {
+        across: [(left, bottom), (1, bottom), (1, top), (left, top)],
+        up: [(left, bottom), (left, 1), (right, 1), (right, bottom)],
+    }
+    traces = [_region(np.array(corners), names.index(name)) for name, corners in strips.items()]
+    for index, (name, each) in enumerate(plot.members.items()):
+        faint = {} if name in strips else {"opacity": 0.3}
+        traces.append(points.members(each.names, places[name], name, index, links[index], crowd, **faint))
+    traces.append(points.unknowns(plot.unknowns.names, unknown, rows, crowd))
+    titles = [f"From {shortened(name)} (× its limit)" for name in (across, up)]
+    return figure(traces, **_log_axes(titles, ranges), **points.legend_beside())
+
+
+def _region(outline: Matrix, index: int) -> Trace:
+    colour = class_look(index)[0]
+    return {
+        "type": "scatter",
+        "mode": "lines",
+        "x": packed(outline[:, 0]),
+        "y": packed(outline[:, 1]),
+        "line": {"color": colour, "width": 1.2, "dash": "dash"},
+        "fill": "toself",
+        "fillcolor": faded(colour, 0.09),
+        "hoverinfo": "skip",
+        "showlegend": False,
+    }
+
+
+def _ranges(xy: Matrix) -> Matrix:
+    """The logarithms (2, 2) of each axis's ends."""
+    low, high = np.log10(xy.min(axis=0)), np.log10(xy.max(axis=0))
+    margin = _MARGIN * np.maximum(high - low, 1)
+    return np.column_stack([low - margin, high + margin])
+
+
+def _log_axes(titles: Sequence[str], ranges: Matrix) -> Layout:
+    spans = dict(zip(("xaxis", "yaxis"), ranges.tolist(), strict=True))
+    axes = {
+        name: axis(title, type="log", range=span, **_ticks(*span))
+        for (name, span), title in zip(spans.items(), titles, strict=True)
+    }
+    return axes | {"meta": {"ranges": {name: list(span) for name, span in spans.items()}}}
+
+
+def _ticks(low: float, high: float) -> Layout:
+    """Plotly's own crowd each other on a short logarithmic axis."""
+    if high - low > 4:
+        return {"dtick": int((high - low) // 6) + 1}
+    multiples = (1, 3) if high - low > 2 else (1, 2, 5)
+    values = [each * 10.0**power for power in range(int(np.floor(low)), int(high) + 1) for each in multiples]
+    return {"tickvals": values, "ticktext": [f"{value:.4g}" for value in values], "exponentformat": "none"}

@@ -1,0 +1,74 @@
+"""Score plots with more than samples on them: a library's clusters and its unknowns, or references."""
+
+from collections.abc import Mapping, Sequence
+from itertools import compress
+
+import numpy as np
+
+from analysis.arrays import Matrix
+from analysis.classes.library import Library
+from analysis.classes.pooled import Clusters
+from analysis.classes.verdicts import PooledVerdicts
+from components.figures import points
+from components.figures.base import GREY, MARGIN, Figure, Trace, axis, component_title, escaped, figure, packed
+from components.figures.colouring import class_look
+from components.figures.scores import outline
+
+SIGMAS = {1: "solid", 2: "dash", 3: "dot"}
+_STRIP = 0.35  # half the height of a class's row, where there is one component
+
+
+def clusters_figure(
+    library: Library,
+    axes: tuple[int, ...],
+    links: Sequence[Mapping[str, int]],
+    verdicts: PooledVerdicts | None,
+    rows: list[int],
+) -> Figure:
+    """With one component each class has a row of its own, and the unknowns have the last."""
+    model = library.pooled
+    assert model is not None
+
+    def placed(scores: Matrix, row: int) -> Matrix:
+        return np.column_stack([scores[:, list(axes)], np.full(len(scores), row)])[:, :2]
+
+    crowd, rings, traces = len(model.classes) + len(rows), [], []
+    for index, each in enumerate(library.classes):
+        for sigmas, dash in SIGMAS.items():
+            rings += outline(_ring(model.clusters, index, axes, sigmas), class_look(index)[0], filled=True, dash=dash)
+        names = list(compress(each.training.spectra.names, each.kept))
+        xy = placed(model.pca.scores[model.classes == index], index)
+        traces.append(points.members(names, xy, each.name, index, links[index], crowd))
+    if verdicts is not None:
+        xy = placed(verdicts.scores, len(library.classes))
+        stars = points.unknowns(verdicts.samples, xy, rows, crowd)
+        traces.append(points.named(stars, verdicts.samples, xy, placed(model.pca.scores, 0)))
+    titles = [component_title(model.pca, component) for component in axes]
+    up = axis(titles[1]) if len(axes) == 2 else axis(showticklabels=False, showgrid=False, zeroline=False)
+    return figure([*rings, *traces], xaxis=axis(titles[0]), yaxis=up, **points.legend_beside())
+
+
+def _ring(clusters: Clusters, index: int, axes: tuple[int, ...], sigmas: int) -> Matrix | None:
+    if len(axes) == 2:
+        return clusters.outline(index, axes[0], axes[1], sigmas)
+    reach = sigmas * np.sqrt(clusters.covariances[index, 0, 0])
+    corners = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1), (-1, -1)]) * [reach, _STRIP]
+    return np.asarray(corners + np.array([clusters.centres[index, 0], index]))
+
+
+def with_references(scores: Figure, names: Sequence[str], places: Matrix, samples: Matrix) -> Figure:
+    """A score plot with references at places (m, 2) among the samples (N, 2); with one component, (m, 1) and (N, 1)."""
+    xy = np.column_stack([places, np.zeros(len(places))])[:, :2]
+    among = np.column_stack([samples, np.arange(1, len(samples) + 1)])[:, :2]
+    trace: Trace = {
+        "type": "scatter",
+        "mode": "markers",
+        "x": packed(xy[:, 0]),
+        "y": packed(xy[:, 1]),
+        "marker": {"symbol": "circle-open-dot", "size": 14, "color": GREY, "line": {"width": 2}},
+        "name": "Reference",
+        "customdata": [f"<b>{escaped(name)}</b><br>Reference" for name in names],
+        "hovertemplate": "%{customdata}<extra></extra>",
+    }
+    trace = points.named(trace, names, xy, among) | {"cliponaxis": False}
+    return {"data": [*scores["data"], trace], "layout": scores["layout"] | {"margin": MARGIN | {"t": 16}}}

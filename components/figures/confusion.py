@@ -1,0 +1,50 @@
+"""A confusion table, coloured by each count's share of its row."""
+
+import numpy as np
+
+from analysis.classes.figures import Scorecard
+from components.figures.base import CONTRAST, GREY, INK, Figure, Layout, axis, escaped, faded, figure
+from components.figures.colouring import PALETTE
+from components.figures.markers import shortened
+
+MOST_WITH_COUNTS = 24
+_RIGHT = PALETTE[0]
+_SCALE = [(0, faded(CONTRAST, 0.7)), (0.499, faded(CONTRAST, 0.16)), (0.5, faded(GREY, 0.06)), (1, faded(_RIGHT, 0.5))]
+
+
+def confusion_figure(card: Scorecard, accepted: bool) -> Figure:
+    """Held-out spectra by their true class, against the nearest class or against each class that accepts them."""
+    counts = np.column_stack([card.accepted, card.by_none]) if accepted else card.confusion
+    columns, verb = ([*card.classes, "None"], "accepted by") if accepted else (list(card.classes), "nearest to")
+    totals = card.confusion.sum(axis=1)
+    shares = counts / np.maximum(totals, 1)[:, None] * (2 * np.eye(*counts.shape) - 1)
+    told = [
+        [
+            escaped(f"{many:,} of {total:,} {true} spectra are {verb} {judge}")
+            for many, judge in zip(row, columns, strict=True)
+        ]
+        for true, total, row in zip(card.classes, totals.tolist(), counts.tolist(), strict=True)
+    ]
+    trace = {
+        "type": "heatmap",
+        "z": shares.round(4).tolist(),
+        "zmin": -1,
+        "zmax": 1,
+        "colorscale": _SCALE,
+        "showscale": False,
+        "xgap": 2,
+        "ygap": 2,
+        "customdata": told,
+        "hovertemplate": "%{customdata}<extra></extra>",
+    }
+    if len(card.classes) <= MOST_WITH_COUNTS:
+        text = [[f"{many:,}" if many else "" for many in row] for row in counts.tolist()]
+        trace |= {"text": text, "texttemplate": "%{text}", "textfont": {"size": 12, "color": INK}}
+
+    def named(title: str, names: list[str]) -> Layout:
+        ticks = {"tickvals": list(range(len(names))), "ticktext": [escaped(shortened(name)) for name in names]}
+        return axis(title, showgrid=False, zeroline=False, automargin=True, fixedrange=True, ticks="") | ticks
+
+    across = named("Accepted by" if accepted else "Nearest class", columns)
+    down = named("True class", list(card.classes)) | {"autorange": "reversed"}
+    return figure([trace], xaxis=across, yaxis=down)

@@ -1,0 +1,73 @@
+"""Named points that need not be samples of the open data set, such as a library's spectra and its unknowns."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from analysis.arrays import Indices, Matrix
+from components.figures.base import CLEAR, Layout, Trace, escaped, packed
+from components.figures.colouring import NEW, class_look
+from components.figures.markers import MOST_IN_SVG, shortened
+
+MOST_NAMED = 12
+_LABEL = (0.1, 0.04)  # about a name's width and height, as shares of the plot's
+_SIDES = {"top center": (0, 1), "bottom center": (0, -1), "middle right": (1, 0), "middle left": (-1, 0)}
+
+
+def members(
+    names: Sequence[str], xy: Matrix, title: str, index: int, links: Mapping[str, int], crowd: int, **marker: object
+) -> Trace:
+    """A class's spectra, among a `crowd` of points. They take the selection if the open data set holds them all."""
+    colour, symbol = class_look(index)
+    look = {"color": colour, "symbol": symbol, "size": 7 * _shrinking(crowd), "opacity": 0.8, **marker}
+    trace = _points(names, xy, title, look, crowd)
+    linked = all(name in links for name in names)
+    return trace | {"meta": {"rows": [links[name] for name in names]}} if linked else trace
+
+
+def unknowns(names: Sequence[str], xy: Matrix, rows: list[int], crowd: int) -> Trace:
+    look = {"color": NEW, "symbol": "star", "size": 12 * _shrinking(len(names)), "opacity": 0.88}
+    return _points(names, xy, "Unknown", look, crowd) | {"meta": {"rows": rows}}
+
+
+def named(trace: Trace, names: Sequence[str], xy: Matrix, among: Matrix) -> Trace:
+    """The trace with its few points' names, each on the side where it covers least of the others and of `among`."""
+    if len(names) > MOST_NAMED:
+        return trace
+    extent = np.ptp(np.vstack([xy, among]), axis=0)
+    unit = np.where(extent > 0, extent, 1) * _LABEL
+    taken, sides = xy / unit, []
+    for point in xy / unit:
+        places = point + np.array(list(_SIDES.values()))
+        hidden = _covered(places, among / unit) + len(among) * _covered(places, taken)
+        sides.append(list(_SIDES)[best := int(hidden.argmin())])
+        taken = np.vstack([taken, places[best]])
+    text = [escaped(shortened(name)) for name in names]
+    return trace | {"mode": "markers+text", "text": text, "textposition": sides, "textfont": {"size": 10}}
+
+
+def _covered(places: Matrix, xy: Matrix) -> Indices:
+    """How many of the points lie within a label's size of each place."""
+    return np.asarray(np.all(np.abs(places[:, None] - xy) < 0.95, axis=2).sum(axis=1))
+
+
+def legend_beside() -> Layout:
+    legend = {"font": {"size": 10.5}, "bgcolor": CLEAR, "x": 1.01, "itemdoubleclick": False, "itemsizing": "constant"}
+    return {"showlegend": True, "legend": legend}
+
+
+def _points(names: Sequence[str], xy: Matrix, title: str, marker: Trace, crowd: int) -> Trace:
+    return {
+        "type": "scattergl" if crowd > MOST_IN_SVG else "scatter",
+        "mode": "markers",
+        "x": packed(xy[:, 0]),
+        "y": packed(xy[:, 1]),
+        "name": escaped(shortened(title)),
+        "marker": {"line": {"width": 0}} | marker,
+        "customdata": [f"<b>{escaped(name)}</b><br>{escaped(title)}" for name in names],
+        "hovertemplate": "%{customdata}<extra></extra>",
+    }
+
+
+def _shrinking(crowd: int) -> float:
+    return float(np.interp(crowd, [60, 1_000, 10_000], [1, 0.65, 0.45]))

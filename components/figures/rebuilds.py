@@ -1,0 +1,80 @@
+"""A spectrum over what a model makes of it, with the difference below: for a verdict, a reference or a mixture."""
+
+import numpy as np
+
+from analysis.arrays import Vector
+from analysis.classes.explanation import Explanation
+from analysis.mixtures import Match
+from analysis.treatment import Treatment
+from components.figures.base import Figure, Trace, axis, band, faded, figure, legend_above, line
+from components.figures.colouring import NEW, class_look
+from components.figures.loadings import broken_at_gaps
+from components.figures.markers import shortened
+
+MOST_BANDS = 40
+MOST_PARTS = 8
+_MEASURED = "#6b7484"  # reads on both themes, and is no class's colour
+
+
+def explanation_figure(found: Explanation, treatment: Treatment, index: int) -> Figure:
+    """The stretches where the unknown parts from its rebuild are shaded."""
+    colour, name, residual = class_look(index)[0], shortened(found.class_name), found.unknown - found.rebuild
+    above = [
+        _line(treatment, found.mean, "Class mean", colour, 1, "dot") | {"legendrank": 3},
+        _line(treatment, found.rebuild, f"Rebuilt by {name}", faded(colour, 0.5), 4) | {"legendrank": 2},
+        _line(treatment, found.unknown, shortened(found.sample), _MEASURED, 1.2) | {"legendrank": 1},
+    ]
+    x, tolerance = broken_at_gaps(treatment, found.tolerance)
+    below = [
+        band(x, -tolerance, tolerance, colour, 0.25) | {"name": "Tolerance", "showlegend": True},
+        _line(treatment, residual, "", _MEASURED, 1.1) | {"showlegend": False},
+    ]
+    reach = float(np.median(np.diff(treatment.axis))) / 2 if len(treatment.axis) > 1 else 0.5
+    shade = {"type": "rect", "yref": "paper", "y0": 0, "y1": 1, "fillcolor": faded(NEW, 0.11), "layer": "below"}
+    shapes = [
+        shade | {"x0": low - reach, "x1": high + reach, "line": {"width": 0}} for low, high in found.bands[:MOST_BANDS]
+    ]
+    return _over_and_under(treatment, above, below, shapes=shapes)
+
+
+def target_figure(found: Match, index: int) -> Figure:
+    verdict, treatment = found.references[index], found.treatment
+    above = [
+        _line(treatment, verdict.spectrum, shortened(verdict.name), faded(class_look(index)[0], 0.5), 4),
+        _line(treatment, verdict.fit, "Best fit", _MEASURED, 1.2),
+    ]
+    left = _line(treatment, verdict.spectrum - verdict.fit, "", _MEASURED, 1.1) | {"showlegend": False}
+    return _over_and_under(treatment, above, [left])
+
+
+def parts_figure(found: Match, sample: int) -> Figure:
+    """A sample, and the largest of the references' parts in it."""
+    parts, residual, treatment = found.parts(sample), found.residuals[sample], found.treatment
+    sizes = np.linalg.norm(parts, axis=1)
+    largest = sorted(index for index in np.argsort(-sizes)[:MOST_PARTS].tolist() if sizes[index] > 0)
+    above = [_line(treatment, parts.sum(axis=0) + residual, shortened(found.samples[sample]), _MEASURED, 2.4)]
+    for index in largest:
+        name = f"{found.amounts[sample, index]:.3g} × {shortened(found.references[index].name)}"
+        above.append(_line(treatment, parts[index], name, class_look(index)[0], 1.4))
+    return _over_and_under(treatment, above, [_line(treatment, residual, "", _MEASURED, 1.1) | {"showlegend": False}])
+
+
+def _line(treatment: Treatment, values: Vector, name: str, colour: str, width: float, dash: str = "solid") -> Trace:
+    return line(*broken_at_gaps(treatment, values), name, colour, width, dash) | {
+        "hovertemplate": "%{x:.6~g}: %{y:.4g}<extra></extra>"
+    }
+
+
+def _over_and_under(treatment: Treatment, above: list[Trace], below: list[Trace], **layout: object) -> Figure:
+    ends, quantity = [float(treatment.x[0]), float(treatment.x[-1])], treatment.x_quantity
+    span = (ends[::-1] if quantity.runs_high_to_low else ends) if ends[0] < ends[1] else [ends[0] - 1, ends[0] + 1]
+    return figure(
+        [*above, *(trace | {"yaxis": "y2"} for trace in below)],
+        xaxis=axis(quantity.label, range=span, anchor="y2", zeroline=False, exponentformat="none"),
+        yaxis=axis(treatment.y_quantity.name.partition(",")[0], domain=[0.37, 1], zeroline=False, nticks=5),
+        yaxis2=axis("Residual", domain=[0, 0.3], nticks=4),
+        showlegend=True,
+        legend=legend_above(),
+        meta={"ranges": {"xaxis": list(span)}},
+        **layout,
+    )

@@ -1,0 +1,5 @@
+"""The Identify page: a library of classes, its verdicts on unknowns by two methods, and mixtures."""
+
+from components.identify import classes, mixtures, pooled, verdicts
+
+PAGES = (classes.PAGE, verdicts.PAGE, pooled.PAGE, mixtures.PAGE)

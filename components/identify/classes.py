@@ -1,0 +1,150 @@
+"""The Classes view: training, and beside it the library with the figures that say how far to trust it."""
+
+from dash import html
+from dash.development.base_component import Component
+
+from analysis.classes.figures import Scorecard, Share
+from analysis.exports.tables import csv_bytes
+from components.controls import button, downloads, icon_button, labelled, link_to_page, runs, segments, sets
+from components.fields import Fields
+from components.figures.base import blank
+from components.figures.confusion import confusion_figure
+from components.identify import training, tuning
+from components.identify.enquiry import Enquiry
+from components.identify.frame import CLASSES, VERDICTS, level_select, page
+from components.identify.libraries import RENAMING, library_header, library_menu, stored
+from components.identify.library_stage import LIBRARY_STAGE
+from components.identify.results import swatch
+from components.identify.stage import remarks
+from components.identify.tuning import CLASS
+from components.panel import panel
+from components.parts import STORE, Props, action, download
+from components.scene import Scene
+from components.telling import notify, progress
+from components.view import View, choice
+from service.access import visitor
+
+COUNTING = choice("counting", ("nearest", "accepted"))
+_MEASURES = {
+    "Own accepted": "How many of its own unseen spectra the class accepts",
+    "Others accepted": "How many of the other classes' spectra it accepts",
+    "Nearest right": "For how many of its spectra it is the nearest class",
+}
+
+
+def _body() -> list[Component]:
+    confusions = [
+        panel("own-confusion", "Confusion: one model a class", tools=()),
+        panel("pooled-confusion", "Confusion: pooled", tools=()),
+    ]
+    library = html.Section([html.Header(id="library-header"), html.Div(id="library-figures")], className="card library")
+    results = LIBRARY_STAGE.layout(library, tuning.layout(), html.Div(confusions, id="confusions"))
+    return [html.Div([training.layout(), html.Div(results, className="library-side")], className="two-sides")]
+
+
+PAGE = page(CLASSES, lambda: [library_menu(), level_select()], _body)
+
+
+@LIBRARY_STAGE.part("library-header", RENAMING, STORE)
+def draw_header(enquiry: Enquiry) -> Props:
+    return {"children": library_header(enquiry)}
+
+
+@LIBRARY_STAGE.part("library-figures", CLASS)
+def draw_figures(enquiry: Enquiry) -> Props:
+    library, found = enquiry.library, enquiry.figures
+    how = (
+        "Each fifth of the spectra was held out in turn, replicates together, and all else was learned without it."
+        " Click a class to see how it was optimised, or to overrule that."
+    )
+    onward = [
+        link_to_page("Test unknowns", VERDICTS, className="button primary small"),
+        button("Figures as CSV", downloads("library-figures"), "quiet small", "download"),
+    ]
+    return {
+        "children": [
+            html.P(found.summary, className="sentence"),
+            html.Div(_table(enquiry), className="scrolls", tabIndex=0, role="group", **labelled("Held-out figures")),
+            html.Small(how),
+            remarks([*found.overlaps, *found.cautions], list(library.notes)),
+            html.Div(onward, className="row"),
+        ]
+    }
+
+
+def _table(enquiry: Enquiry) -> Component:
+    library, found, may_change = enquiry.library, enquiry.figures, visitor().may_upload
+    cards = {"One model a class": found.per_class} | ({"Pooled": found.pooled} if found.pooled else {})
+    methods = [html.Th(title, colSpan=len(_MEASURES), scope="colgroup", className="method") for title in cards]
+    own = [html.Th(title, scope="col") for title in ("Class", "Spectra", "Factors")]
+    measures = [html.Th(title, scope="col", title=why) for _ in cards for title, why in _MEASURES.items()]
+    rows = []
+    for index, model in enumerate(library.classes):
+        is_open = enquiry.view[CLASS] == model.name
+        opens = sets(CLASS, "" if is_open else model.name) | {"aria-expanded": str(is_open).lower()}
+        aside = html.Small(f"{len(model.set_aside):,} set aside") if model.set_aside else None
+        removes = icon_button("close", f"Remove {model.name}", runs("remove-class", name=model.name))
+        cells = [
+            html.Th(button([swatch(index), model.name], opens, "link kept"), scope="row"),
+            html.Td([f"{len(model.pca.rows):,}", aside]),
+            html.Td(model.factors),
+            *(cell for card in cards.values() for cell in _shares(card, model.name)),
+            html.Td(removes if may_change else None),
+        ]
+        rows.append(html.Tr(cells, className="open" if is_open else ""))
+    totals = [cell for card in cards.values() for cell in _shares(card, None)]
+    spectra = sum(len(model.pca.rows) for model in library.classes)
+    return html.Table(
+        [
+            html.Thead([html.Tr([html.Td(colSpan=len(own)), *methods]), html.Tr([*own, *measures, html.Td()])]),
+            html.Tbody(rows),
+            html.Tfoot(html.Tr([html.Th("All", scope="row"), html.Td(f"{spectra:,}"), html.Td(), *totals, html.Td()])),
+        ],
+        className="table scorecard",
+    )
+
+
+def _shares(card: Scorecard, name: str | None) -> list[Component]:
+    def cell(share: Share) -> Component:
+        if share.rate is None:
+            return html.Td("–")
+        return html.Td([f"{100 * share.rate:.1f} %", html.Small(f"{share.count:,} of {share.of:,}")])
+
+    return [cell(card.own(name)), cell(card.others(name)), cell(card.nearest_right(name))]
+
+
+@LIBRARY_STAGE.part("confusions")
+def size_confusions(enquiry: Enquiry) -> Props:
+    classes = len(enquiry.library.classes)
+    return {"hidden": classes < 2, "style": {"--classes": classes}}
+
+
+@LIBRARY_STAGE.part("own-confusion-options", COUNTING)
+def draw_counting(enquiry: Enquiry) -> Props:
+    return {"children": segments("Count", COUNTING, enquiry.view, [("nearest", "Nearest"), ("accepted", "Accepted")])}
+
+
+@LIBRARY_STAGE.part("own-confusion-graph", COUNTING)
+def draw_own_confusion(enquiry: Enquiry) -> Props:
+    return {"figure": confusion_figure(enquiry.figures.per_class, enquiry.view[COUNTING] == "accepted")}
+
+
+@LIBRARY_STAGE.part("pooled-confusion-graph", COUNTING)
+def draw_pooled_confusion(enquiry: Enquiry) -> Props:
+    if (card := enquiry.figures.pooled) is None:
+        return {"figure": blank("There is no pooled model: see the notes")}
+    return {"figure": confusion_figure(card, enquiry.view[COUNTING] == "accepted")}
+
+
+@action("remove-class", slow=True)
+def remove_class(scene: Scene, fields: Fields) -> View:
+    visitor().check_room_for(0)
+    view = stored(scene.view, Enquiry.of(scene).library.without(fields.text("name"), progress))
+    notify(f"{fields.text('name')} is removed. Back undoes it.")
+    return view
+
+
+@download("library-figures")
+def save_figures(scene: Scene, fields: Fields) -> tuple[str, bytes]:
+    enquiry = Enquiry.of(scene)
+    return f"{enquiry.library.name} held-out figures.csv", csv_bytes(*enquiry.figures.table())

@@ -1,0 +1,180 @@
+"""What a view asks of Identify: its library, unknowns, verdicts and references, each worked out when first needed."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, TypeVar
+
+import numpy as np
+from flask import g
+
+from analysis.arrays import Indices
+from analysis.classes.figures import Figures, figures
+from analysis.classes.file import library_from_bytes
+from analysis.classes.labels import rows_in
+from analysis.classes.library import Library
+from analysis.classes.verdicts import PooledVerdicts, Verdicts, classify, classify_pooled
+from analysis.errors import UserError
+from analysis.examples import EXAMPLES
+from analysis.examples.libraries import example_library
+from analysis.mixtures import Match, match
+from analysis.spectra import Spectra
+from components import params
+from components.rows import rows_param
+from components.scene import Scene
+from components.view import Param, View, choice, text
+from service import cache
+from service.access import visitor
+
+T = TypeVar("T")
+
+LEVELS = (95, 90, 99, 99.9)
+LIBRARY = text("library")
+LEVEL = choice("level", LEVELS)
+REFERENCE_ROWS = rows_param("reference-rows")
+
+OF_LIBRARY: tuple[Param[Any], ...] = (params.DATA, LIBRARY, LEVEL)
+OF_VERDICTS = (*OF_LIBRARY, params.UNKNOWNS, params.HELD_OUT)
+OF_MIXTURES = (*params.FIT, params.REFERENCES, REFERENCE_ROWS)
+
+
+def example_key(id_: str) -> str | None:
+    """An example's library has the id of its data set."""
+    return next((key for key in EXAMPLES if id_ == f"example-{key}"), None)
+
+
+@dataclass(frozen=True, eq=False)
+class Batch:
+    """Spectra to be tested or looked for. `key` stands for them in the cache."""
+
+    name: str
+    spectra: Spectra
+    key: Hashable
+    notes: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Enquiry:
+    scene: Scene
+
+    @classmethod
+    def of(cls, scene: Scene) -> "Enquiry":
+        """One for all the parts of a request, so that the store is asked once."""
+        enquiry: Enquiry = g.setdefault("enquiries", {}).setdefault(scene, cls(scene))
+        return enquiry
+
+    @property
+    def view(self) -> View:
+        return self.scene.view
+
+    @property
+    def level(self) -> float:
+        return self.view[LEVEL] / 100
+
+    @cached_property
+    def library(self) -> Library:
+        if not (id_ := self.view[LIBRARY]):
+            raise UserError("No library is open. Train a class, or open a library.")
+        if key := example_key(id_):
+            return example_library(key)
+        stored, limits = visitor().open_library(id_), visitor().instance.settings.limits
+        library = cache.remember(("library", id_), lambda: library_from_bytes(stored.content, stored.name, limits))
+        return replace(library, name=stored.name)
+
+    @cached_property
+    def figures(self) -> Figures:
+        return figures(self.library, self.level)
+
+    def member_rows(self, spectra: Spectra, key: Hashable) -> list[Indices]:
+        """For each class, where its spectra stand among these, or −1."""
+        models = self.library.classes
+        key = ("members", self.view[LIBRARY], key)
+        return cache.remember(key, lambda: [rows_in(spectra, model.training.spectra) for model in models])
+
+    @cached_property
+    def linked_members(self) -> list[Indices]:
+        """For each class, its spectra's rows in the open data set, or −1."""
+        if self.scene.has_data:
+            return self.member_rows(self.scene.spectra, self.scene.dataset.id)
+        return [np.full(len(model.d2), -1) for model in self.library.classes]
+
+    @cached_property
+    def unknowns(self) -> Batch | None:
+        """Another data set, or else the held-out samples."""
+        scene = self.scene
+        if found := scene.unknowns:
+            return Batch(found.name, found.spectra, found.id, found.notes)
+        if scene.has_data and scene.recipe.held_out:
+            key = scene.dataset.id, self.view.text(params.HELD_OUT)
+            return Batch("Held-out samples", scene.spectra.take(self.view[params.HELD_OUT]), key)
+        return None
+
+    @property
+    def tested(self) -> Batch:
+        if self.unknowns is None:
+            raise UserError("There are no unknowns. Upload some, or hold samples out.")
+        return self.unknowns
+
+    @cached_property
+    def unknown_rows(self) -> Indices:
+        """The unknowns' numbers in the selection, where another data set follows the open one."""
+        if self.scene.unknowns is None:
+            return self.view[params.HELD_OUT]
+        return np.arange(len(self.tested.spectra)) + (len(self.scene.spectra) if self.scene.has_data else 0)
+
+    @cached_property
+    def explained(self) -> int:
+        """The first selected unknown, or else the first of all."""
+        return first_selected(self.view, self.unknown_rows)
+
+    @cached_property
+    def verdicts(self) -> Verdicts:
+        return self._judged(classify)
+
+    @cached_property
+    def pooled_verdicts(self) -> PooledVerdicts:
+        return self._judged(classify_pooled)
+
+    @cached_property
+    def references(self) -> Batch | None:
+        """Another data set, or else some of the samples."""
+        if id_ := self.view[params.REFERENCES]:
+            found = visitor().open(id_)
+            return Batch(found.name, found.spectra, id_, found.notes)
+        if not len(rows := self.view[REFERENCE_ROWS]):
+            return None
+        if rows[-1] >= len(self.scene.spectra):
+            raise UserError("The samples that this link takes as references are not in this data set.")
+        return Batch("Chosen samples", self.scene.spectra.take(rows), self.view.text(REFERENCE_ROWS))
+
+    @property
+    def sought(self) -> Batch:
+        if self.references is None:
+            raise UserError("There are no references. Upload some, or take them from the samples.")
+        return self.references
+
+    @cached_property
+    def match(self) -> Match:
+        """Any unknowns get amounts too, and stand first."""
+        scene, references, unknowns = self.scene, self.sought, self.unknowns
+
+        def matched() -> Match:
+            found = match(scene.spectra, references.spectra, scene.recipe, scene.remember)
+            if unknowns is None or unknowns.key == scene.dataset.id:
+                return found
+            try:
+                return found.preceded_by(unknowns.spectra, self.unknown_rows)
+            except UserError as error:
+                return replace(found, notes=(*found.notes, f"The unknowns get no amounts. {error}"))
+
+        return scene.remember(("match", scene.recipe, references.key, unknowns and unknowns.key), matched)
+
+    def _judged(self, judge: Callable[[Library, Spectra, float], T]) -> T:
+        library, unknowns = self.library, self.tested
+        key = (judge.__name__, self.view[LIBRARY], unknowns.key, self.level)
+        return cache.remember(key, lambda: judge(library, unknowns.spectra, self.level))
+
+
+def first_selected(view: View, rows: Indices) -> int:
+    """The place among those rows of the first that is selected, or 0."""
+    return int(np.isin(rows, view[params.SELECTED]).argmax())

@@ -1,0 +1,77 @@
+"""What the four views of Identify share: their tabs, the bar that says what is open, and the selection."""
+
+from collections.abc import Callable
+from typing import Any
+
+from dash import html
+from dash.development.base_component import Component
+
+from analysis.arrays import Indices
+from components import params
+from components.controls import edits, labelled, link_to_page, select
+from components.fields import Fields
+from components.identify.enquiry import LEVEL, LEVELS, LIBRARY
+from components.parts import Page, Part, Props, part
+from components.scene import Scene
+from components.view import View
+from service.access import visitor
+
+CLASSES, VERDICTS, POOLED, MIXTURES = "/identify", "/identify/verdicts", "/identify/pooled", "/identify/mixtures"
+_TABS = {
+    CLASSES: ("Classes", "Train a library"),
+    VERDICTS: ("Verdicts", "Test unknowns, class by class"),
+    POOLED: ("Pooled", "See them among the clusters"),
+    MIXTURES: ("Mixtures", "Find references and amounts"),
+}
+
+
+def page(path: str, controls: Callable[[], list[Component]], body: Callable[[], list[Component]]) -> Page:
+    title = _TABS[path][0]
+
+    def layout() -> Component:
+        current: dict[str, Any] = {"aria-current": "page"}
+        tabs = [
+            link_to_page([html.Strong(name), html.Small(job)], to, **current if to == path else {})
+            for to, (name, job) in _TABS.items()
+        ]
+        bar = [html.Nav(tabs, **labelled("Identify")), html.Div(controls(), className="choices")]
+        heading = html.H1(f"Identify: {title}", className="unseen")
+        return html.Div(
+            [heading, html.Div(bar, className="identify-bar"), *body()], className=f"identify {title.lower()}"
+        )
+
+    selection = Part(_selection, frozenset({params.SELECTED.name}))
+    return Page(path, title, layout, needs_data=False, marks={"selection": selection}, takes_data=_with_data)
+
+
+def _with_data(scene: Scene, fields: Fields) -> View:
+    """The library and the references stay open, so that they can be used on any data set."""
+    view, id_ = scene.view, visitor().open(fields.text("id")).id
+    own_references = view[params.REFERENCES] != f"{view[params.DATA]}-references"  # an example's go with it
+    kept = {LIBRARY.name, LEVEL.name, *([params.REFERENCES.name] if own_references else [])}
+    return View(view.path, {name: text for name, text in view.texts.items() if name in kept}).having(params.DATA, id_)
+
+
+def captioned(caption: str, control: Component) -> Component:
+    return html.Div([html.Span(caption), control], className="field captioned", role="group", **labelled(caption))
+
+
+def level_select() -> Component:
+    options = [(LEVEL.write(level), f"{level} %") for level in LEVELS]
+    why = "The share of a class's own unseen spectra that it should accept"
+    return captioned("Level", select(edits(LEVEL) | labelled("Level"), options, id="level-select", title=why))
+
+
+@part("level-select", follows=[LEVEL])
+def draw_level(scene: Scene) -> Props:
+    return {"value": LEVEL.write(scene.view[LEVEL])}
+
+
+def own_selection(scene: Scene) -> Indices:
+    """The selected rows of the open data set, without any unknowns."""
+    rows = scene.view[params.SELECTED]
+    return rows[rows < len(scene.spectra)] if scene.has_data else rows[:0]
+
+
+def _selection(scene: Scene) -> Props:
+    return {"rows": scene.view[params.SELECTED].tolist(), "lines": []}

@@ -1,0 +1,133 @@
+"""The Pooled view: one PCA of all classes, with the unknowns among the clusters."""
+
+from dash import html
+from dash.development.base_component import Component
+
+from analysis.classes.explanation import explain_pooled
+from analysis.classes.pooled import PooledModel
+from analysis.errors import UserError
+from analysis.exports.tables import csv_bytes
+from analysis.pca import COMPONENTS_FITTED
+from analysis.wording import count
+from components import params
+from components.controls import edits, labelled, link_to_page, select
+from components.fields import Fields
+from components.figures.clusters import clusters_figure
+from components.identify import unknowns
+from components.identify.enquiry import LIBRARY, OF_VERDICTS, Enquiry
+from components.identify.frame import CLASSES, POOLED, VERDICTS, page
+from components.identify.results import filled, grid, links_of
+from components.identify.stage import Stage, empty
+from components.panel import panel
+from components.parts import Props, download
+from components.scene import Scene
+from components.view import whole_number
+
+ACROSS, UP = whole_number("pooled-x", 1, COMPONENTS_FITTED), whole_number("pooled-y", 1, COMPONENTS_FITTED)
+
+
+def _without_clusters(enquiry: Enquiry) -> Component | None:
+    if not enquiry.view[LIBRARY]:
+        return unknowns.lack(enquiry)
+    if (library := enquiry.library).pooled is not None:
+        return None
+    why = library.notes[-1] if len(library.classes) > 1 else "It takes two classes or more. Verdicts works with one."
+    offers = [
+        link_to_page("Add a class", CLASSES, className="button primary"),
+        link_to_page("Go to Verdicts", VERDICTS, className="button"),
+    ]
+    return empty(f"{library.name} has no pooled model", why, *offers)
+
+
+def _without_verdicts(enquiry: Enquiry) -> Component | None:
+    if (lacking := unknowns.lack(enquiry)) is None:
+        enquiry.pooled_verdicts  # noqa: B018  (refuses unknowns that the model can't test)
+    return lacking
+
+
+CLUSTERS = Stage("clusters", OF_VERDICTS, _without_clusters, unknowns.remedy)
+TESTS = Stage("pooled-verdicts", OF_VERDICTS, _without_verdicts, unknowns.remedy)
+
+
+def _body() -> list[Component]:
+    about = html.P(id="pooled-about", className="reading")
+    sentence = html.P(id="pooled-sentence", className="card sentence", role="status")
+    table = html.Section([html.Div(id="pooled-head"), grid("pooled-table")], className="card results")
+    plot = html.Div([panel("clusters", "Pooled scores", lesson="mahalanobis"), about], className="card told")
+    return CLUSTERS.layout(plot, html.Div(TESTS.layout(sentence, table), className="beside"))
+
+
+PAGE = page(POOLED, unknowns.controls, _body)
+
+
+def _model(enquiry: Enquiry) -> PooledModel:
+    assert enquiry.library.pooled is not None
+    return enquiry.library.pooled
+
+
+def _axes(enquiry: Enquiry) -> tuple[int, ...]:
+    """From 0; only one where the model has no more."""
+    k = _model(enquiry).pca.components
+    wanted = [number - 1 for number in (enquiry.view[ACROSS] or 1, enquiry.view[UP] or 2) if number <= k]
+    return tuple(dict.fromkeys([*wanted, *range(k)]))[:2]
+
+
+@CLUSTERS.part("clusters-options", ACROSS, UP)
+def draw_options(enquiry: Enquiry) -> Props:
+    axes, components = _axes(enquiry), range(_model(enquiry).pca.components)
+    selects = [
+        select(
+            edits(param) | labelled(f"Component on {name}"),
+            [(str(each + 1), f"PC{each + 1}") for each in components if name == "x" or each != axes[0]],
+            str(component + 1),
+        )
+        for param, name, component in zip((ACROSS, UP), "xy", axes, strict=False)
+    ]
+    return {"children": selects}
+
+
+@CLUSTERS.part("clusters-graph", ACROSS, UP)
+def draw_clusters(enquiry: Enquiry) -> Props:
+    library = enquiry.library
+    links = [links_of(enquiry, index) for index in range(len(library.classes))]
+    try:
+        verdicts, rows = enquiry.pooled_verdicts, enquiry.unknown_rows.tolist()
+    except UserError:  # the reason stands beside the plot
+        verdicts, rows = None, []
+    return {"figure": clusters_figure(library, _axes(enquiry), links, verdicts, rows)}
+
+
+@CLUSTERS.part("pooled-about")
+def draw_about(enquiry: Enquiry) -> Props:
+    k, card = _model(enquiry).pca.components, enquiry.figures.pooled
+    assert card is not None
+    unseen = " Verdicts use all of them and Q, so a point inside a ring can still be far away." if k > 2 else ""
+    return {
+        "children": "Rings lie one, two and three sigma from each centre."
+        f" The model has {count(k, 'component')}.{unseen}"
+        f" Held out, spectra go to their own class in {card.own()} tests, and to another in {card.others()}."
+    }
+
+
+@TESTS.part("pooled-sentence", params.SELECTED)
+def draw_sentence(enquiry: Enquiry) -> Props:
+    verdicts, row = enquiry.pooled_verdicts, enquiry.explained
+    looks = "card sentence " + ("yes" if verdicts.accepted[row].any() else "no")
+    return {"children": explain_pooled(enquiry.library, verdicts, row), "className": looks}
+
+
+@TESTS.part("pooled-head")
+def draw_head(enquiry: Enquiry) -> Props:
+    return {"children": unknowns.table_head(enquiry, enquiry.pooled_verdicts, "pooled-verdicts")}
+
+
+@TESTS.part("pooled-table", later=True)
+def draw_table(enquiry: Enquiry) -> Props:
+    columns = unknowns.verdict_columns(enquiry, enquiry.pooled_verdicts, "Goes to")
+    return filled(enquiry.unknown_rows.tolist(), columns)
+
+
+@download("pooled-verdicts")
+def save(scene: Scene, fields: Fields) -> tuple[str, bytes]:
+    enquiry = Enquiry.of(scene)
+    return f"{enquiry.tested.name} pooled verdicts.csv", csv_bytes(*enquiry.pooled_verdicts.table())

@@ -1,0 +1,150 @@
+"""Where the spectra come from: the data set to train on or to unmix, the unknowns, and the references."""
+
+from collections.abc import Callable
+from typing import Literal, TypeAlias
+
+from dash import html
+from dash.development.base_component import Component
+
+from analysis.classes.verdicts import classify
+from analysis.errors import UserError
+from analysis.examples import EXAMPLES
+from analysis.wording import count
+from components import params
+from components.controls import Does, button, clears, link_to_page, menu, menu_heading, menu_item, runs, uploads
+from components.fields import Fields
+from components.identify.enquiry import LIBRARY, REFERENCE_ROWS, Batch, Enquiry, example_key
+from components.identify.frame import MIXTURES, captioned, own_selection
+from components.parts import STORE, Props, action, part
+from components.scene import Scene
+from components.telling import notify
+from components.view import View
+from service.access import visitor
+
+Role: TypeAlias = Literal["data", "unknowns", "references"]
+
+MOST_OFFERED = 8
+_TAKES = {"data": "open", "unknowns": "take-unknowns", "references": "take-references"}
+
+
+def uploads_for(role: Role) -> Does:
+    """A single spectrum will do, in any role."""
+    return uploads(action=_TAKES[role], form={})
+
+
+def upload_offer(label: str, role: Role, kind: str = "") -> Component:
+    if visitor().may_upload:
+        return button(label, uploads_for(role), kind, "upload")
+    return link_to_page("Join a room to upload your own", "/lab")
+
+
+def data_menu(label: str, kind: str = "") -> Component:
+    examples = [menu_item(each.title, runs("open", id=f"example-{key}")) for key, each in EXAMPLES.items()]
+    items = [*_upload_item("data"), *_stored_items("data", ""), menu_heading("Simulated examples"), *examples]
+    return menu(button(label, {}, f"{kind} chooser"), items)
+
+
+def unknowns_menu() -> Component:
+    return captioned("Unknowns", menu(button("None", {}, "chooser", id="tested-name"), id="tested-menu"))
+
+
+def references_menu() -> Component:
+    return captioned("References", menu(button("None", {}, "chooser", id="sought-name"), id="sought-menu"))
+
+
+@part("tested-name", follows=[params.DATA, params.UNKNOWNS, params.HELD_OUT, STORE])
+def draw_unknowns_name(scene: Scene) -> Props:
+    return _name(lambda: Enquiry.of(scene).unknowns)
+
+
+@part("sought-name", follows=[params.DATA, params.REFERENCES, REFERENCE_ROWS, STORE])
+def draw_references_name(scene: Scene) -> Props:
+    return _name(lambda: Enquiry.of(scene).references)
+
+
+@part("tested-menu", follows=[params.DATA, LIBRARY, params.UNKNOWNS, params.HELD_OUT, STORE])
+def draw_unknowns_menu(scene: Scene) -> Props:
+    view, items = scene.view, unknown_items(scene)
+    if view[params.UNKNOWNS]:
+        held_out = len(view[params.HELD_OUT])
+        label = f"The {count(held_out, 'held-out sample')}" if held_out else "None"
+        items.append(menu_item(label, runs("take-unknowns", id="")))
+    return {"children": items}
+
+
+@part("sought-menu", follows=[params.DATA, params.REFERENCES, REFERENCE_ROWS, params.SELECTED, STORE])
+def draw_references_menu(scene: Scene) -> Props:
+    items = reference_items(scene)
+    if scene.view[params.REFERENCES] or scene.view.text(REFERENCE_ROWS):
+        items.append(menu_item("None", clears(params.REFERENCES, REFERENCE_ROWS)))
+    return {"children": items}
+
+
+def unknown_items(scene: Scene) -> list[Component]:
+    items = _upload_item("unknowns")
+    if key := example_key(scene.view[LIBRARY]) or example_key(scene.view[params.DATA]):
+        items.append(menu_item("The example's unknowns", runs("take-unknowns", id=f"example-{key}-unknowns")))
+    if scene.has_data:
+        items.append(menu_item("The open data set", runs("take-unknowns", id=scene.dataset.id), scene.dataset.name))
+    return items + _stored_items("unknowns", scene.view[params.DATA]) or [_nothing()]
+
+
+def reference_items(scene: Scene) -> list[Component]:
+    items = _upload_item("references")
+    if key := example_key(scene.view[params.DATA]):
+        items.append(menu_item("The example's references", runs("take-references", id=f"example-{key}-references")))
+    if selected := len(own_selection(scene)):
+        items.append(menu_item(f"The {count(selected, 'selected sample')}", runs("take-selected-references")))
+    return items + _stored_items("references", scene.view[params.DATA]) or [_nothing()]
+
+
+@action("take-unknowns")
+def take_unknowns(scene: Scene, fields: Fields) -> View:
+    """Unknowns that the open data set's model can't take would bar Explore, so that data set is closed."""
+    view = scene.view.having(params.UNKNOWNS, fields.text("id")).having(params.SELECTED, own_selection(scene))
+    after = Scene(view)
+    if not (after.unknowns and after.has_data):
+        return view
+    try:
+        after.fit.project(after.unknowns.spectra)
+    except UserError:
+        if not view[LIBRARY] or view.path == MIXTURES:
+            raise
+        classify(Enquiry.of(after).library, after.unknowns.spectra)  # refuses what the library can't take either
+        notify(f"{scene.dataset.name} is closed, as its model can't take these unknowns. The library can.")
+        return view.without(*params.SHARED, REFERENCE_ROWS).having(params.UNKNOWNS, after.unknowns.id)
+    return view
+
+
+@action("take-references")
+def take_references(scene: Scene, fields: Fields) -> View:
+    return scene.view.having(params.REFERENCES, visitor().open(fields.text("id")).id).without(REFERENCE_ROWS)
+
+
+@action("take-selected-references")
+def take_selected(scene: Scene, fields: Fields) -> View:
+    if not len(rows := own_selection(scene)):
+        raise UserError("No sample is selected. Click the pure ones in the score plot, with Shift held down.")
+    return scene.view.having(REFERENCE_ROWS, rows).without(params.REFERENCES, params.SELECTED)
+
+
+def _name(batch: Callable[[], Batch | None]) -> Props:
+    try:
+        found = batch()
+    except UserError:
+        found = None
+    return {"children": html.Span(f"{found.name} ({len(found.spectra):,})" if found else "None")}
+
+
+def _upload_item(role: Role) -> list[Component]:
+    return [menu_item("Upload…", uploads_for(role))] if visitor().may_upload else []
+
+
+def _stored_items(role: Role, but: str) -> list[Component]:
+    others = [each for each in visitor().recent() if each.id != but][:MOST_OFFERED]
+    items = [menu_item(each.name, runs(_TAKES[role], id=each.id), each.summary) for each in others]
+    return [menu_heading("Your data sets"), *items] if items else []
+
+
+def _nothing() -> Component:
+    return menu_item("There are no other spectra", {"disabled": True})

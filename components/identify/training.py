@@ -1,0 +1,237 @@
+"""Training classes from a column of labels or from the selection, beside a score plot to select in."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+from dash import html
+from dash.development.base_component import Component
+
+from analysis.classes.labels import replicate_column, untrainable_rows
+from analysis.classes.library import Library
+from analysis.classes.training import FEWEST_SPECIMENS, TrainingSet, from_column, from_rows, method_of
+from analysis.errors import UserError
+from analysis.recipe import Recipe
+from analysis.spectra import FILE, as_text, is_numeric
+from analysis.wording import count, listed
+from components import params
+from components.controls import (
+    button,
+    clears,
+    edits,
+    field,
+    form,
+    link_to_page,
+    runs,
+    select,
+    sets,
+    text_input,
+)
+from components.explore import scores
+from components.fields import Fields
+from components.figures.base import blank
+from components.identify.enquiry import LIBRARY, Enquiry, example_key
+from components.identify.frame import own_selection
+from components.identify.libraries import stored
+from components.identify.sources import data_menu
+from components.panel import panel
+from components.parts import STORE, Props, action, part
+from components.scene import Scene
+from components.telling import notify, progress
+from components.view import View, text
+from service import typed
+from service.access import visitor
+from service.access.rules import HOW_TO_GET_IN
+
+REPLICATES = text("replicates")
+NO_REPLICATES = "-"
+_COLUMNS = (params.DATA, params.COLOUR, REPLICATES)
+
+
+def layout() -> Component:
+    ways = [html.Div(id=f"training-{name}") for name in ("source", "by-column", "by-selection")]
+    card = html.Section(ways, className="card training")
+    return html.Div([card, panel("training-scores", "Scores", lesson="axes")], id="training-side")
+
+
+@part("training-side", follows=[params.DATA, LIBRARY])
+def show_side(scene: Scene) -> Props:
+    return {"hidden": not (scene.has_data or scene.view[LIBRARY])}
+
+
+@part("training-scores-panel", follows=[params.DATA])
+def show_scores(scene: Scene) -> Props:
+    return {"hidden": not scene.has_data}
+
+
+@part("training-scores-graph", follows=[*params.FIT, *scores.LOOKS])
+def draw_scores(scene: Scene) -> Props:
+    try:
+        return scores.draw_scores(scene)
+    except UserError:
+        return {"figure": blank("These spectra have no score plot")}
+
+
+@part("training-scores-options", follows=[*params.FIT, *scores.LOOKS])
+def draw_options(scene: Scene) -> Props:
+    try:
+        return {"children": scores.draw_options(scene)["children"][: len(scene.axes)]}
+    except UserError:
+        return {"children": None}
+
+
+@part("training-source", follows=[params.DATA, *params.RECIPE, LIBRARY, STORE])
+def draw_source(scene: Scene) -> Props:
+    chooser = data_menu("Another data set" if scene.has_data else "Choose a data set", "small")
+    title = f"Train on {scene.dataset.name}" if scene.has_data else "Add a class"
+    children: list[Component] = [html.Header([html.H2(title), chooser])]
+    if not scene.has_data:
+        return {"children": [*children, html.P("A class can come from any data set.", className="muted")]}
+    children.append(recipe_line(scene))
+    if not visitor().may_upload:
+        children.append(html.P([HOW_TO_GET_IN, " ", link_to_page("Go to the Lab page", "/lab")], className="warning"))
+    elif scene.view[LIBRARY]:
+        into = "a copy of the open library" if not visitor().may_edit(scene.view[LIBRARY]) else "the open library"
+        fresh = button("Start a new one", clears(LIBRARY), "link kept")
+        children += [html.P([f"Classes go into {into}. ", fresh], className="muted"), *_other_recipe(scene)]
+    return {"children": children}
+
+
+def _other_recipe(scene: Scene) -> list[Component]:
+    """Classes are best compared under one recipe, so the library's is offered where the open one is none of its own."""
+    try:
+        recipes = [model.training.recipe for model in Enquiry.of(scene).library.classes]
+    except UserError:  # the reason stands beside this card
+        return []
+    if not recipes or method_of(scene.recipe) in recipes:
+        return []
+    takes = button("Use that", runs("take-library-recipe"), "link kept")
+    return [html.P([f"The library's recipe differs: {recipe_in_words(recipes[0])}. ", takes], className="warning")]
+
+
+@action("take-library-recipe")
+def take_recipe(scene: Scene, fields: Fields) -> View:
+    first = next((model.training.recipe for model in Enquiry.of(scene).library.classes), scene.recipe)
+    return scene.view_of(replace(scene.recipe, steps=first.steps, pick=first.pick, scale=first.scale))
+
+
+def recipe_line(scene: Scene) -> Component:
+    """The open recipe, and who is left out of it."""
+    aside = [(len(scene.recipe.exclude), "excluded"), (len(scene.recipe.held_out), "held out")]
+    words: list[str | Component] = [
+        f"Recipe: {recipe_in_words(scene.recipe)}. ",
+        link_to_page("Change it on Explore", "/"),
+    ]
+    if left_out := listed(f"{many:,} {fate}" for many, fate in aside if many):
+        words += [html.Br(), f"{left_out}. ", button("Put back", clears(params.EXCLUDED, params.HELD_OUT), "link kept")]
+    return html.P(words, className="muted")
+
+
+def recipe_in_words(recipe: Recipe) -> str:
+    steps = ", ".join(step.title for step in recipe.active_steps) or "no steps"
+    scale = "" if recipe.scale == "none" else f"; {recipe.scale} scaling"
+    return f"{steps}; {recipe.pick.in_words() if str(recipe.pick) else 'all wavelengths'}{scale}"
+
+
+@part("training-by-column", follows=[*_COLUMNS, params.EXCLUDED, params.HELD_OUT])
+def draw_by_column(scene: Scene) -> Props:
+    if not scene.has_data:
+        return {"children": None}
+    heading = html.H3("From a column of labels")
+    if (column := _class_column(scene)) is None:
+        adds = link_to_page("Add them on the Data page", "/data")
+        return {"children": [heading, html.P(["These spectra have no labels. ", adds, "."], className="muted")]}
+    columns = [(name, name) for name in scene.spectra.metadata]
+    replicates = [(NO_REPLICATES, "None"), *(each for each in columns if each[0] != column)]
+    why = "Spectra with one label here are repeats of one specimen. Validation keeps them together."
+    sizes = Counter(as_text(scene.spectra.column(column)[scene.recipe.training_rows(scene.spectra)]))
+    controls = [
+        field("Class", select(edits(params.COLOUR), columns, column)),
+        field("Replicates", select(edits(REPLICATES), replicates, _replicates(scene) or NO_REPLICATES, title=why)),
+        button("Train", runs("train-column"), "primary", disabled=not visitor().may_upload),
+    ]
+    preview = listed((f"{name or 'no label'} ({size:,})" for name, size in sizes.items()), 5)
+    children = [heading, html.Div(controls, className="row"), html.Small(preview)]
+    if 0 < len(unfit := untrainable_rows(scene.spectra, column, scene.recipe)) < sizes.total():
+        leaves = sets(params.EXCLUDED, np.union1d(scene.view[params.EXCLUDED], unfit))
+        lack = f"{count(len(unfit), 'spectrum')} with no label, or in a class of fewer than {FEWEST_SPECIMENS}. "
+        children.append(html.P([lack, button("Exclude", leaves, "link kept")], className="warning"))
+    return {"children": children}
+
+
+@part("training-by-selection", follows=[params.DATA, params.SELECTED])
+def draw_by_selection(scene: Scene) -> Props:
+    if not scene.has_data:
+        return {"children": None}
+    heading = html.H3("Or from the selection")
+    if not (selected := len(own_selection(scene))):
+        how = (
+            "Draw around a cluster in the score plot, or click a name in its legend. Then train the selection as a"
+            " class, or hold it out to test it as unknowns."
+        )
+        return {"children": [heading, html.Small(how)]}
+    controls = form(
+        runs("train-selection"),
+        field(f"Name of the class of {count(selected, 'sample')}", text_input({}, name="name", required=True)),
+        button("Train class", {}, type="submit", disabled=not visitor().may_upload),
+        className="row",
+    )
+    others = [
+        html.Small("Or:"),
+        button("Hold out as unknowns", runs("hold-out"), "small"),
+        button("Exclude", runs("exclude"), "small"),
+    ]
+    return {"children": [heading, controls, html.Div(others, className="row")]}
+
+
+@action("train-column", slow=True)
+def train_column(scene: Scene, fields: Fields) -> View:
+    if (column := _class_column(scene)) is None:
+        raise UserError(f"{scene.dataset.name} has no column of labels. Add one, or train from the selection.")
+    classes, notes = from_column(scene.spectra, column, scene.recipe, _replicates(scene), scene.dataset.name)
+    notify(*notes[:3])
+    return _trained(scene, classes)
+
+
+@action("train-selection", slow=True)
+def train_selection(scene: Scene, fields: Fields) -> View:
+    """Excluded and held-out samples stay out, though a lasso may have caught them."""
+    name = typed.line(fields.text("name"), "The class's name")
+    rows = np.intersect1d(own_selection(scene), scene.recipe.training_rows(scene.spectra))
+    if not len(rows):
+        raise UserError(f"The class “{name}” has no spectra. Select some that are neither excluded nor held out.")
+    members = from_rows(name, scene.spectra, rows, scene.recipe, _replicates(scene))
+    return _trained(scene, [members]).without(params.SELECTED)
+
+
+def _trained(scene: Scene, classes: Sequence[TrainingSet]) -> View:
+    visitor().check_room_for(0)
+    before = Enquiry.of(scene).library if scene.view[LIBRARY] else Library(scene.dataset.name)
+    library = before.trained(classes, progress, visitor().instance.settings.limits)
+    if example_key(scene.view[LIBRARY] or scene.dataset.id):
+        library = replace(library, name=f"My {library.name.lower()}")
+    view = stored(scene.view, library, trained_on=scene.dataset.id)
+    names = [each.name for each in classes]
+    replaced = listed(name for name in names if name in before.names)
+    notify(f"Trained {listed(names)}." + (f" Back restores the earlier {replaced}." if replaced else ""))
+    return view
+
+
+def _class_column(scene: Scene) -> str | None:
+    """The one that colours the plots. A column of one label colours nothing, but is a class all the same."""
+    metadata = scene.spectra.metadata
+    if scene.view[params.COLOUR] in metadata:
+        return scene.view[params.COLOUR]
+    labels = [name for name, column in metadata.items() if not is_numeric(column)]
+    likeliest = [name for name in (scene.colour_column,) if name in labels]
+    return next(iter([*likeliest, *sorted(labels, key=lambda name: name == FILE), *metadata]), None)
+
+
+def _replicates(scene: Scene) -> str | None:
+    chosen, column = scene.view[REPLICATES], _class_column(scene)
+    if chosen == NO_REPLICATES or column is None:
+        return None
+    if chosen in scene.spectra.metadata and chosen != column:
+        return chosen
+    return scene.remember(("replicates", column), lambda: replicate_column(scene.spectra, column))

@@ -1,0 +1,181 @@
+"""One class of the library: the rounds of its optimisation, and the user's word on them."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+import numpy as np
+from dash import html
+from dash.development.base_component import Component
+
+from analysis.classes.model import ClassModel
+from analysis.classes.plots import acceptance_plot
+from analysis.classes.training import Overrule, method_of
+from analysis.errors import UserError
+from analysis.pca import COMPONENTS_FITTED
+from analysis.recipe import Recipe
+from analysis.wording import count
+from components import params
+from components.controls import button, clears, field, icon_button, runs, select
+from components.fields import Fields
+from components.figures.acceptance import acceptance_figure
+from components.identify.enquiry import Enquiry
+from components.identify.libraries import stored
+from components.identify.library_stage import LIBRARY_STAGE
+from components.identify.results import links_of, swatch
+from components.identify.training import recipe_in_words
+from components.panel import panel
+from components.parts import Props, action
+from components.scene import Scene
+from components.telling import notify, progress
+from components.view import View, text
+from service.access import visitor
+
+CLASS = text("class")
+MOST_LISTED = 100
+
+
+def layout() -> Component:
+    plot = panel("class-limit", "Its spectra, each as if unseen", lesson="mahalanobis")
+    return html.Div([html.Section(id="class-rounds", className="card"), plot], id="class-detail")
+
+
+def _is_open(enquiry: Enquiry) -> bool:
+    return enquiry.view[CLASS] in enquiry.library.names
+
+
+@LIBRARY_STAGE.part("class-detail", CLASS)
+def show(enquiry: Enquiry) -> Props:
+    return {"hidden": not _is_open(enquiry)}
+
+
+@LIBRARY_STAGE.part("class-limit-graph", CLASS)
+def draw_limit(enquiry: Enquiry) -> Props:
+    if not _is_open(enquiry):
+        return {}
+    library, name = enquiry.library, enquiry.view[CLASS]
+    plot, index = acceptance_plot(library, name, level=enquiry.level), library.index(name)
+    return {"figure": acceptance_figure(plot, name, index, enquiry.level, links_of(enquiry, index))}
+
+
+@LIBRARY_STAGE.part("class-rounds", CLASS, params.SELECTED, *params.RECIPE)
+def draw_rounds(enquiry: Enquiry) -> Props:
+    if not _is_open(enquiry):
+        return {}
+    index = enquiry.library.index(enquiry.view[CLASS])
+    model = enquiry.library.classes[index]
+    specimens = model.training.specimens_in(model.kept)
+    about = f"{count(len(model.pca.rows), 'spectrum')} of {count(specimens, 'specimen')}"
+    rounds = [html.Li([html.Strong(f"Round {at}. "), each.sentence]) for at, each in enumerate(model.rounds, 1)]
+    children = [
+        html.Header([swatch(index), html.H2(model.name), icon_button("close", "Close this class", clears(CLASS))]),
+        html.P(f"{about}. Recipe: {recipe_in_words(model.training.recipe)}.", className="muted"),
+        html.Ol(rounds, className="rounds"),
+    ]
+    return {"children": children + (_overruling(enquiry, model) if visitor().may_upload else [])}
+
+
+def _overruling(enquiry: Enquiry, model: ClassModel) -> list[Component]:
+    overrule, names = model.training.overrule, model.training.spectra.names
+    most = min(model.training.specimens_in(model.kept) - 2, int(np.sum(model.pca.eigenvalues > 0)), COMPONENTS_FITTED)
+    automatic = "Auto" if overrule.factors else f"Auto ({model.factors})"
+    factors = [("", automatic), *((str(k), str(k)) for k in range(1, most + 1))]
+    trimming = [("1", "Set aside"), ("", "Keep")]
+    furthest = np.argsort(-model.acceptance.distance(model.d2, model.q))
+    members = [(names[row], names[row]) for row in furthest[model.kept[furthest]][:MOST_LISTED]]
+    controls = [
+        field("Factors", select(runs("set-factors"), factors, str(overrule.factors or ""))),
+        field("Gross outliers", select(runs("set-trimming"), trimming, "1" if overrule.trim else "")),
+        field("Set a spectrum aside", select(runs("set-aside"), [("", "Furthest first…"), *members])),
+    ]
+    children = [html.H3("Overrule"), html.Div(controls, className="row")]
+    if model.set_aside:
+        chips = [
+            html.Span(
+                [html.Span(name), button("Keep", runs("keep-member", value=name), "quiet small")], className="chip"
+            )
+            for name in model.set_aside[:MOST_LISTED]
+        ]
+        children.append(html.Div([html.Small("Set aside:"), *chips], className="chips"))
+    offers = []
+    if selected := _selected(enquiry):
+        offers.append(button(f"Set aside the {len(selected):,} selected", runs("set-selected-aside"), "small"))
+    if enquiry.scene.has_data and method_of(enquiry.scene.recipe) != model.training.recipe:
+        why = recipe_in_words(enquiry.scene.recipe)
+        offers.append(button("Retrain with the open recipe", runs("retrain-class"), "small", title=why))
+    if overrule != Overrule():
+        offers.append(button("Optimise afresh", runs("optimise-class"), "small", title="Drop all of your choices"))
+    return [*children, html.Div(offers, className="row")]
+
+
+def _model(scene: Scene) -> ClassModel:
+    return Enquiry.of(scene).library.model(scene.view[CLASS])
+
+
+def _selected(enquiry: Enquiry) -> list[str]:
+    """The open class's spectra that are selected, and not yet set aside."""
+    model, rows = _model(enquiry.scene), enquiry.linked_members[enquiry.library.index(enquiry.view[CLASS])]
+    chosen = np.isin(rows, enquiry.view[params.SELECTED]) & model.kept
+    return [model.training.spectra.names[member] for member in np.flatnonzero(chosen)]
+
+
+@action("set-factors", slow=True)
+def set_factors(scene: Scene, fields: Fields) -> View:
+    factors = fields.index("value", COMPONENTS_FITTED + 1) if fields.text("value") else None
+    return _retrained(scene, replace(_model(scene).training.overrule, factors=factors))
+
+
+@action("set-trimming", slow=True)
+def set_trimming(scene: Scene, fields: Fields) -> View:
+    return _retrained(scene, replace(_model(scene).training.overrule, trim=bool(fields.text("value"))))
+
+
+@action("set-aside", slow=True)
+def set_aside(scene: Scene, fields: Fields) -> View:
+    return _set_aside(scene, [fields.text("value")]) if fields.text("value") else scene.view
+
+
+@action("set-selected-aside", slow=True)
+def set_selected_aside(scene: Scene, fields: Fields) -> View:
+    if not (names := _selected(Enquiry.of(scene))):
+        raise UserError(f"None of the spectra of “{scene.view[CLASS]}” is selected.")
+    return _set_aside(scene, names).without(params.SELECTED)
+
+
+@action("keep-member", slow=True)
+def keep(scene: Scene, fields: Fields) -> View:
+    overrule, name = _model(scene).training.overrule, fields.text("value")
+    kept, aside = _joined(overrule.keep, [name]), _less(overrule.set_aside, [name])
+    return _retrained(scene, replace(overrule, keep=kept, set_aside=aside))
+
+
+@action("retrain-class", slow=True)
+def retrain(scene: Scene, fields: Fields) -> View:
+    return _retrained(scene, _model(scene).training.overrule, scene.recipe)
+
+
+@action("optimise-class", slow=True)
+def optimise(scene: Scene, fields: Fields) -> View:
+    return _retrained(scene, Overrule())
+
+
+def _set_aside(scene: Scene, names: list[str]) -> View:
+    overrule = _model(scene).training.overrule
+    kept, aside = _less(overrule.keep, names), _joined(overrule.set_aside, names)
+    return _retrained(scene, replace(overrule, keep=kept, set_aside=aside))
+
+
+def _retrained(scene: Scene, overrule: Overrule, recipe: Recipe | None = None) -> View:
+    visitor().check_room_for(0)
+    library = Enquiry.of(scene).library.retrained(scene.view[CLASS], overrule, recipe, progress)
+    view = stored(scene.view, library)
+    notify(f"{library.model(scene.view[CLASS]).summary} Back undoes it.")
+    return view
+
+
+def _joined(names: tuple[str, ...], more: Iterable[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys([*names, *more]))
+
+
+def _less(names: tuple[str, ...], gone: Iterable[str]) -> tuple[str, ...]:
+    unwanted = set(gone)
+    return tuple(name for name in names if name not in unwanted)

@@ -1,0 +1,94 @@
+"""What the two kinds of verdict share: what they need before they can be had, and the first columns of their tables."""
+
+import numpy as np
+from dash import html
+from dash.development.base_component import Component
+
+from analysis.classes.verdicts import Verdicts
+from analysis.spectra import FILE, is_numeric
+from analysis.wording import count
+from components import params
+from components.controls import button, clears, downloads, link_to_page, menu, runs
+from components.identify.enquiry import LIBRARY, Enquiry
+from components.identify.frame import CLASSES, level_select
+from components.identify.libraries import library_menu
+from components.identify.library_stage import LEAD, TITLE
+from components.identify.results import Column, numbers, p_values, words
+from components.identify.sources import unknown_items, unknowns_menu, upload_offer
+from components.identify.stage import empty, remarks
+from components.identify.start import example_offer, file_offer, start, stored_libraries
+
+
+def controls() -> list[Component]:
+    return [library_menu(), unknowns_menu(), level_select()]
+
+
+def lack(enquiry: Enquiry) -> Component | None:
+    """What to show while there is no library, or nothing to test."""
+    view = enquiry.view
+    if not view[LIBRARY] and not enquiry.scene.has_data:
+        return start(view.path, TITLE, LEAD, link_to_page("Train a library", CLASSES, className="button primary"))
+    if not view[LIBRARY]:
+        offers = example_offer(enquiry, "Use this example's library and unknowns")
+        train = link_to_page("Train a library", CLASSES, className="button" if offers else "button primary")
+        why = "Unknowns are tested against a library of classes. Train one from labelled spectra, or open one."
+        return html.Div([empty("First, a library", why, *offers, train, *file_offer()), *stored_libraries()])
+    name = enquiry.library.name
+    if enquiry.unknowns is None:
+        offers = example_offer(enquiry, "Test this example's unknowns")
+        upload = upload_offer("Upload unknowns", "unknowns", "" if offers else "primary")
+        others = menu(button("Choose a data set", {}, "chooser"), unknown_items(enquiry.scene))
+        why = f"Add spectra to test against “{name}”: new files, a data set, or samples that you hold out on Classes."
+        return empty("Now, the unknowns", why, *offers, upload, others)
+    return None
+
+
+def remedy(enquiry: Enquiry) -> list[Component]:
+    offers = [link_to_page("Go to Classes", CLASSES, className="button"), button("Close the library", clears(LIBRARY))]
+    if enquiry.view[params.UNKNOWNS]:
+        offers.insert(0, button("Take the unknowns away", runs("take-unknowns", id="")))
+    return offers
+
+
+def table_head(enquiry: Enquiry, verdicts: Verdicts, download: str, *options: Component) -> list[Component]:
+    unknowns = enquiry.tested
+    seen = np.unique(np.concatenate(enquiry.member_rows(unknowns.spectra, unknowns.key)))
+    warnings = []
+    if trained_on := int(np.sum(seen >= 0)):
+        warnings.append(
+            f"The library was trained on {count(trained_on, 'spectrum')} among these, which flatters their verdicts."
+            " Classes has the figures for unseen spectra."
+        )
+    csv = button("CSV", downloads(download), "quiet small", "download")
+    return [
+        html.Header([html.H2("Verdicts"), html.Div([*options, csv], className="row ends")]),
+        html.P(verdicts.summary),
+        remarks(warnings, [*unknowns.notes, *verdicts.notes]),
+    ]
+
+
+def verdict_columns(enquiry: Enquiry, verdicts: Verdicts, accepted_by: str) -> list[Column]:
+    """The unknown, who accepts it, and how far it is from the nearest class."""
+    rows, metadata = np.arange(len(verdicts.samples)), enquiry.tested.spectra.metadata
+    accepting = [", ".join(verdicts.accepted_by(row)) for row in rows.tolist()]
+    takers = verdicts.accepted.sum(axis=1).tolist()
+    said = [
+        names if many == 1 else f"Several: {names}" if many else "None"
+        for names, many in zip(accepting, takers, strict=True)
+    ]
+    looks = {
+        f"by-{outcome}": f"params.data.f2 {test}"
+        for outcome, test in (("none", "== 0"), ("one", "== 1"), ("several", "> 1"))
+    }
+    labels = [name for name, column in metadata.items() if name != FILE and not is_numeric(column)][:1]
+    nearest = rows, verdicts.nearest
+    return [
+        words("Unknown", verdicts.samples, pinned="left", width=124, tooltipField="f0"),
+        words(accepted_by, said, cellClassRules=looks, flex=1.5, minWidth=116, tooltipField="f1"),
+        ({"hide": True}, takers),
+        words("Nearest", [verdicts.classes[column] for column in verdicts.nearest], minWidth=104),
+        numbers("Sigmas", verdicts.mahalanobis[nearest].tolist(), ",.1f"),
+        numbers("Q", verdicts.q[nearest].tolist()),
+        p_values("p-value", verdicts.p_value[nearest].tolist()),
+        *(words(name, metadata[name].tolist(), cellClass="muted", flex=1.5, tooltipField="f7") for name in labels),
+    ]

@@ -1,0 +1,164 @@
+"""The Verdicts view: each unknown against each class's own model, and why it is accepted or not."""
+
+from dash import html
+from dash.development.base_component import Component
+
+from analysis.classes.explanation import Explanation, explain
+from analysis.classes.plots import acceptance_plot, pair_plot
+from analysis.exports.tables import csv_bytes
+from components import params
+from components.controls import edits, labelled, segments, select
+from components.fields import Fields
+from components.figures.acceptance import acceptance_figure, pair_figure
+from components.figures.base import blank
+from components.figures.rebuilds import explanation_figure
+from components.identify import unknowns
+from components.identify.enquiry import LIBRARY, OF_VERDICTS, Enquiry
+from components.identify.frame import VERDICTS, page
+from components.identify.results import Column, filled, grid, links_of, numbers, p_values
+from components.identify.stage import Stage
+from components.panel import panel
+from components.parts import Props, download
+from components.scene import Scene
+from components.view import Param, choice, text
+from service import cache
+
+AGAINST = Param("against", lambda text: int(text) if text else None, lambda index: "" if index is None else str(index))
+"""The number of the class whose verdict is explained. assets/results.mjs sets it from a column's id."""
+MEASURE = choice("measure", ("p", "sigmas", "q"))
+ACROSS, UP = text("across"), text("up")
+
+
+def _obstacle(enquiry: Enquiry) -> Component | None:
+    if (lacking := unknowns.lack(enquiry)) is None:
+        enquiry.verdicts  # noqa: B018  (refuses unknowns that a class can't test)
+    return lacking
+
+
+STAGE = Stage("verdicts", OF_VERDICTS, _obstacle, unknowns.remedy)
+
+
+def _body() -> list[Component]:
+    table = html.Section([html.Div(id="verdict-head"), grid("verdict-table")], className="card results")
+    sentence = html.P(id="verdict-sentence", className="sentence", role="status")
+    return STAGE.layout(
+        table,
+        html.Div([sentence, panel("why", "Unknown and rebuild", tools=("zoom",))], className="card told"),
+        panel(
+            "acceptance",
+            "Acceptance",
+            lesson="mahalanobis",
+            reading="The class accepts what lies in the shaded corner.",
+        ),
+        panel("class-pair", "Two classes", reading="Each accepts what lies in its strip."),
+    )
+
+
+PAGE = page(VERDICTS, unknowns.controls, _body)
+
+
+@STAGE.part("verdict-head", MEASURE)
+def draw_head(enquiry: Enquiry) -> Props:
+    measures = segments(
+        "For each class show", MEASURE, enquiry.view, [("p", "p-value"), ("sigmas", "Sigmas"), ("q", "Q")]
+    )
+    return {"children": unknowns.table_head(enquiry, enquiry.verdicts, "verdicts", html.Small("By class:"), measures)}
+
+
+@STAGE.part("verdict-table", MEASURE, later=True)
+def draw_table(enquiry: Enquiry) -> Props:
+    verdicts, measure = enquiry.verdicts, enquiry.view[MEASURE]
+    columns = unknowns.verdict_columns(enquiry, verdicts, "Accepted by")
+    marks = f"params.data.f{len(columns)}"
+    columns.append(({"hide": True}, ["".join("01"[each] for each in row) for row in verdicts.accepted.tolist()]))
+
+    def of_class(index: int, name: str) -> Column:
+        looks = {"colId": f"against-{index}", "cellClassRules": {"accepts": f"{marks}[{index}] == '1'"}, "minWidth": 92}
+        if measure == "p":
+            return p_values(name, verdicts.p_value[:, index].tolist(), **looks)
+        values, form = (verdicts.q, ".3~g") if measure == "q" else (verdicts.mahalanobis, ",.1f")
+        return numbers(name, values[:, index].tolist(), form, **looks)
+
+    columns += [of_class(index, name) for index, name in enumerate(verdicts.classes)]
+    return filled(enquiry.unknown_rows.tolist(), columns)
+
+
+def _against(enquiry: Enquiry) -> str | None:
+    index, names = enquiry.view[AGAINST], enquiry.library.names
+    return names[index] if index is not None and 0 <= index < len(names) else None
+
+
+def _explanation(enquiry: Enquiry) -> Explanation:
+    library, spectra, verdicts = enquiry.library, enquiry.tested.spectra, enquiry.verdicts
+    row, name = enquiry.explained, _against(enquiry)
+    key = ("explanation", enquiry.view[LIBRARY], enquiry.tested.key, enquiry.level, row, name)
+    return cache.remember(key, lambda: explain(library, spectra, verdicts, row, name))
+
+
+@STAGE.part("verdict-sentence", params.SELECTED, AGAINST)
+def draw_sentence(enquiry: Enquiry) -> Props:
+    found = _explanation(enquiry)
+    accepted = enquiry.verdicts.accepted[enquiry.explained, enquiry.library.index(found.class_name)]
+    return {"children": found.sentence, "className": "sentence " + ("yes" if accepted else "no")}
+
+
+@STAGE.part("why-options", AGAINST)
+def draw_against(enquiry: Enquiry) -> Props:
+    options = [("", "Its best class"), *((str(index), name) for index, name in enumerate(enquiry.library.names))]
+    chosen = str(enquiry.view[AGAINST]) if _against(enquiry) else ""
+    return {"children": select(edits(AGAINST) | labelled("Class to explain by"), options, chosen)}
+
+
+@STAGE.part("why-graph", params.SELECTED, AGAINST)
+def draw_why(enquiry: Enquiry) -> Props:
+    found = _explanation(enquiry)
+    index = enquiry.library.index(found.class_name)
+    return {"figure": explanation_figure(found, enquiry.library.classes[index].pca.treatment, index)}
+
+
+@STAGE.part("acceptance-graph", params.SELECTED, AGAINST)
+def draw_acceptance(enquiry: Enquiry) -> Props:
+    library, name = enquiry.library, _explanation(enquiry).class_name
+    plot, index = acceptance_plot(library, name, enquiry.verdicts), library.index(name)
+    figure = acceptance_figure(
+        plot, name, index, enquiry.level, links_of(enquiry, index), enquiry.unknown_rows.tolist()
+    )
+    figure["layout"]["uirevision"] = str([name, *map(enquiry.view.text, OF_VERDICTS)])
+    return {"figure": figure}
+
+
+def _pair(enquiry: Enquiry) -> tuple[str, str]:
+    """Those that the view names, or else the first two."""
+    names = enquiry.library.names
+    across = enquiry.view[ACROSS] if enquiry.view[ACROSS] in names else names[0]
+    others = [name for name in names if name != across]
+    return across, enquiry.view[UP] if enquiry.view[UP] in others else others[0]
+
+
+@STAGE.part("class-pair-options", ACROSS, UP)
+def draw_pair_options(enquiry: Enquiry) -> Props:
+    if len(names := enquiry.library.names) < 2:
+        return {"children": None}
+    across, up = _pair(enquiry)
+    return {
+        "children": [
+            select(edits(ACROSS) | labelled("Class on x"), [(name, name) for name in names], across),
+            select(edits(UP) | labelled("Class on y"), [(name, name) for name in names if name != across], up),
+        ]
+    }
+
+
+@STAGE.part("class-pair-graph", ACROSS, UP)
+def draw_pair(enquiry: Enquiry) -> Props:
+    library = enquiry.library
+    if len(library.classes) < 2:
+        return {"figure": blank("This plot needs two classes, and the library has one")}
+    plot = pair_plot(library, *_pair(enquiry), enquiry.verdicts)
+    links = [links_of(enquiry, index) for index in range(len(library.classes))]
+    return {"figure": pair_figure(plot, *_pair(enquiry), links, enquiry.unknown_rows.tolist())}
+
+
+@download("verdicts")
+def save(scene: Scene, fields: Fields) -> tuple[str, bytes]:
+    enquiry = Enquiry.of(scene)
+    return f"{enquiry.tested.name} verdicts.csv", csv_bytes(*enquiry.verdicts.table())
