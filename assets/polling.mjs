@@ -1,11 +1,44 @@
-// Runs the action of any element with data-poll every few seconds, but never while the user is in the middle of something.
+// Keeps asking for a room's pulse while an element with data-watch is on the page, and runs its action once that has
+// changed, but never while the user is in the middle of something. components/frame/pool.py writes the attributes.
 
+import { alertUser, clearAlerts } from "./shared/messages.mjs";
+import { prefix, refusalIn } from "./shared/server.mjs";
 import { act, settled } from "./shared/view.mjs";
 
-const EVERY = 4000; // milliseconds
-const OCCUPIED = "main :active, .ag-cell-inline-editing, [role=menu], #progress:not([hidden])";
+const EVERY = 2500; // milliseconds
+const PATIENCE = 15000;
+const OCCUPIED = "main :active, .ag-cell-inline-editing, [role=menu], #progress:not([hidden]), [data-holds-still]";
 
-setInterval(() => {
-  const action = document.querySelector("[data-poll]")?.dataset.poll;
-  if (action && settled() && !document.hidden && !document.querySelector(OCCUPIED)) act(action, {}, { unasked: true });
-}, EVERY);
+let trouble = null; // what has been said about a server that doesn't answer
+let refused = null; // a change that couldn't be shown isn't tried again
+
+async function pulseAt(route) {
+  try {
+    const response = await fetch(prefix + route, { signal: AbortSignal.timeout(PATIENCE) });
+    if (response.ok) return { pulse: await response.json() };
+    if (response.status === 404) return { pulse: {} }; // no longer a member, which the action will say
+    return { fault: refusalIn(response.status, await response.text()) };
+  } catch {
+    return { fault: refusalIn() };
+  }
+}
+
+async function look() {
+  const watcher = document.querySelector("[data-watch]");
+  if (!watcher || document.hidden) return;
+  const { watch, what, seen, then } = watcher.dataset;
+  const { pulse, fault = null } = await pulseAt(watch);
+  if (fault !== trouble) {
+    if (trouble) clearAlerts(trouble);
+    if (fault) alertUser(fault);
+    trouble = fault;
+  }
+  if (fault || pulse[what] === seen || refused === `${seen} ${pulse[what]}`) return;
+  if (!watcher.isConnected || watcher.dataset.seen !== seen || !settled() || document.querySelector(OCCUPIED)) return;
+  const reply = await act(then, {}, { unasked: true });
+  if (!reply && (await pulseAt(watch)).pulse) refused = `${seen} ${pulse[what]}`;
+}
+
+(function keepLooking() {
+  setTimeout(() => look().finally(keepLooking), EVERY);
+})();

@@ -11,10 +11,12 @@ from components import pages, params
 from components.controls import button, labelled, link_to, link_to_page, menu, menu_heading, menu_item, runs, uploads
 from components.fields import Fields
 from components.frame import exports  # noqa: F401  (enters the Export menu)
+from components.lab.class_menu import class_menu
 from components.parts import PATH, STORE, Props, action, part
 from components.scene import Scene
 from components.view import View
 from service.access import visitor
+from service.rooms.hand_outs import offered
 
 TABS = {
     "/data": "Data",
@@ -38,6 +40,7 @@ def header() -> Component:
         **labelled("Light or dark theme"),
     )
     ends = [
+        class_menu(),
         menu(button("Export", {}, "quiet", "download", id="export-button"), id="export-menu"),
         button("Share", {"data-share": ""}, "quiet", "link", id="share-button"),
         theme,
@@ -68,9 +71,11 @@ def draw_name(scene: Scene) -> Props:
 @part("data-set-menu", follows=[params.DATA, STORE])
 def draw_data_sets(scene: Scene) -> Props:
     recent = [menu_item(each.name, runs("open", id=each.id), each.summary) for each in visitor().recent()[:MOST_RECENT]]
+    given = [menu_item(each.name, runs("open", id=each.id), each.owner) for each in offered(visitor())[:MOST_RECENT]]
     examples = [menu_item(each.title, runs("open", id=f"example-{key}")) for key, each in EXAMPLES.items()]
     return {
         "children": [
+            *([menu_heading("Handed out"), *given] if given else []),
             *([menu_heading("Recent"), *recent] if recent else []),
             menu_heading("Simulated examples"),
             *examples,

@@ -6,8 +6,9 @@ import numpy as np
 from dash import html
 from dash.development.base_component import Component
 
+from analysis.errors import UserError
 from components import params
-from components.controls import polls
+from components.controls import Does, button, clears
 from components.fields import Fields
 from components.parts import Props, action, part
 from components.scene import Scene
@@ -17,16 +18,24 @@ from service.rooms import pool
 from service.store.pools import State
 
 
+def watches(room: str, what: str, seen: str, action: str) -> Does:
+    """While the element is on the page, runs the action when `what` in the room's pulse is no longer as `seen`."""
+    return {"data-watch": f"rooms/{room}/pulse", "data-what": what, "data-seen": seen, "data-then": action}
+
+
 def pool_badge() -> Component:
-    return html.Span(id="pool-badge")
+    return html.Span(id="pool-badge", className="row")
 
 
 @part("pool-badge", follows=[params.DATA, params.FROZEN])
 def draw_badge(scene: Scene) -> Props:
-    if not State.parse(scene.dataset.id) or scene.view[params.FROZEN]:
-        return {"children": None, "hidden": True}
-    title = "New contributions appear by themselves."
-    return {"children": html.Span("Live", className="badge good", title=title, **polls("follow-pool")), "hidden": False}
+    if not (state := State.parse(scene.dataset.id)):
+        return {"children": None}
+    if scene.view[params.FROZEN]:
+        badge = html.Span("As handed in", className="badge", title="Later contributions are not shown.")
+        return {"children": [badge, button("Follow the pool", clears(params.FROZEN), "quiet small")]}
+    follows = watches(state.room, "pool", state.id, "follow-pool")
+    return {"children": html.Span("Live", className="badge good", title="New spectra appear by themselves.", **follows)}
 
 
 def surviving(view: View) -> View:
@@ -36,14 +45,19 @@ def surviving(view: View) -> View:
 
 @action("follow-pool")
 def follow_pool(scene: Scene, fields: Fields) -> View:
-    """The same samples stay selected and excluded, and the cloud keeps pointing the way it did."""
-    before = Scene(surviving(scene.view))
-    if not (newer := pool.newer(visitor(), before.view[params.DATA])):
-        return before.view
-    after = Scene(_moved(before.view, newer))
-    staying = np.flatnonzero(np.isin(before.fit.samples, after.spectra.names))
-    rows = after.spectra.rows_named(before.fit.samples[place] for place in staying)
-    return after.steadied(replace(before.fit, rows=rows, scores=before.fit.scores[staying]))
+    """The same samples stay selected and excluded, in the same colours, and the cloud keeps pointing the way it did."""
+    if not (newer := pool.newer(visitor(), scene.view[params.DATA])):
+        return scene.view
+    after = Scene(_moved(scene.view, newer))
+    try:
+        before = Scene(surviving(scene.view))
+        fit = before.fit
+    except UserError:  # too little is left of what was on screen
+        return after.view
+    after = Scene(after.view.having(params.COLOUR, before.view[params.COLOUR] or before.colour_column or ""))
+    staying = np.flatnonzero(np.isin(fit.samples, after.spectra.names))
+    rows = after.spectra.rows_named(fit.samples[place] for place in staying)
+    return after.steadied(replace(fit, rows=rows, scores=fit.scores[staying]))
 
 
 def _moved(view: View, to: str) -> View:

@@ -10,13 +10,14 @@ from typing import Literal
 from sqlalchemy import Connection
 
 from analysis.errors import UserError
-from service.access import Visitor
+from service.access import Entry, Visitor
 from service.access.rules import not_found
 from service.access.shelf import moment
 from service.rooms import doors, secrecy, views
+from service.rooms.room import list_rooms
 from service.store import data_sets, encoding, items, schema
 from service.store.encoding import Body
-from service.store.items import Item, Part, Role
+from service.store.items import Item, Kind, Part, Role
 from service.store.schema import INSTRUCTOR
 
 _ROLES = ("hand-out", "references")
@@ -55,6 +56,14 @@ def list_hand_outs(visitor: Visitor, room: str) -> list[HandOut]:
         doors.enter(db, visitor, room)
         found = items.latest(db, table.room == room, table.role.in_(_ROLES), table.kind != "view")
     return [_hand_out(item) for item in found]
+
+
+def offered(visitor: Visitor, kind: Kind = "data set") -> list[Entry]:
+    """For menus: what the visitor's open rooms hand out, blind unknowns too. `owner` is the room's name."""
+    names, table = {each.id: each.name for each in list_rooms(visitor) if not each.closed}, schema.items.c
+    with visitor.instance.database.reading() as db:
+        found = items.latest(db, table.room.in_(names), table.role.in_([*_ROLES, "unknowns"]), table.kind == kind)
+    return [Entry(item.id, item.name, item.summary, moment(item.created), names[str(item.room)]) for item in found]
 
 
 def withdraw(visitor: Visitor, room: str, id: str) -> None:

@@ -18,7 +18,7 @@ from service.access import Visitor
 from service.access.rules import not_found
 from service.access.shelf import moment, summary_of
 from service.rooms import doors, secrecy
-from service.store import data_sets, pools, schema
+from service.store import data_sets, items, pools, schema
 from service.store.encoding import Body
 from service.store.pools import State
 from service.store.schema import contributions
@@ -72,6 +72,20 @@ def contribute(visitor: Visitor, room: str, id: str) -> Contribution:
         return _contributions(db, visitor, after, pools.put_together(db, after, limits))[-1]
 
 
+def addable(visitor: Visitor, room: str, ids: Iterable[str]) -> set[str]:
+    """Those of the data sets that are worth offering: the visitor's own uploads, unless they are in the pool."""
+    with visitor.instance.database.reading() as db:
+        doors.enter(db, visitor, room)
+        added = [share for share in pools.held(db, pools.newest(db, room)) if share.owner == visitor.person]
+        return {
+            item.id
+            for id in ids
+            if (item := items.find(db, id))
+            and (item.kind, item.role, item.owner, item.room) == ("data set", "own", visitor.person, None)
+            and not any(share.origin == item.origin and share.created > item.created for share in added)
+        }
+
+
 def take_out(visitor: Visitor, room: str, number: int) -> None:
     """The instructor can take out any contribution, and a member their own. States that hold it no longer open."""
     with visitor.instance.database.writing() as db:
@@ -120,7 +134,10 @@ def surviving(visitor: Visitor, id: str) -> str:
 
 
 def carry_rows(visitor: Visitor, old: str, new: str, rows: Iterable[int]) -> list[int]:
-    """Where the spectra in those rows of one state stand in another. Those that have left the pool are dropped."""
+    """Where the spectra in those rows of one state stand in another. Those that have left the pool are dropped.
+
+    Rows past the end are unknowns that follow the pool in a view, and stay behind it.
+    """
     limits = visitor.instance.settings.limits
     with visitor.instance.database.reading() as db:
         states = visitor.pool(db, old), visitor.pool(db, new)
@@ -130,7 +147,8 @@ def carry_rows(visitor: Visitor, old: str, new: str, rows: Iterable[int]) -> lis
     moved = {
         was: now for number in before.keys() & after for was, now in zip(before[number], after[number], strict=True)
     }
-    return [moved[row] for row in rows if row in moved]
+    end, new_end = (sum(map(len, shares.values())) for shares in (before, after))
+    return [moved[row] if row < end else row - end + new_end for row in rows if row in moved or row >= end]
 
 
 def _turns_taken(db: Connection, room: str, person: str) -> int:

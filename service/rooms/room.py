@@ -14,6 +14,7 @@ from service.access.shelf import moment
 from service.rooms import doors, joining
 from service.store import items, schema
 from service.store.contents import new_id
+from service.store.pools import State
 
 
 @dataclass(frozen=True)
@@ -42,12 +43,24 @@ def open_room(visitor: Visitor, room: str) -> Room:
 
 
 def list_rooms(visitor: Visitor) -> list[Room]:
-    """The rooms that the visitor is in, newest first."""
-    query = select(schema.rooms).order_by(schema.rooms.c.created.desc())
-    if not visitor.is_instructor:
-        query = query.join(schema.members).where(schema.members.c.person == visitor.person, ~schema.members.c.removed)
+    """The rooms that the visitor is in: the open ones first, and among them the last that they made or joined."""
+    query, members = select(schema.rooms).order_by(schema.rooms.c.closed), schema.members
+    if visitor.is_instructor:
+        query = query.order_by(schema.rooms.c.created.desc())
+    else:
+        present = members.c.person == visitor.person, ~members.c.removed
+        query = query.join(members).where(*present).order_by(members.c.joined.desc())
     with visitor.instance.database.reading() as db:
         return [_room(visitor, row) for row in db.execute(query)]
+
+
+def room_holding(visitor: Visitor, id: str) -> str | None:
+    """The room that a data set belongs to, if there is one and the visitor may open it."""
+    with visitor.instance.database.reading() as db:
+        if state := State.parse(id):
+            return state.room if visitor.in_room(db, state.room) else None
+        item = items.find(db, id)
+        return item.room if item and visitor.may_open(db, item) else None
 
 
 def join_qr(visitor: Visitor, room: str) -> str:

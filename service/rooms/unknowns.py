@@ -45,13 +45,16 @@ class Key:
 class Unknowns:
     """`data` is the data set to open: blind at first, and with the labels once they are revealed.
 
-    `key` is there for the instructor, and for members once it is revealed.
+    `asked` is the name of the hidden column, and `tolerance` is None unless it holds numbers. `key` is there for the
+    instructor, and for members once it is revealed.
     """
 
     id: str
     name: str
     data: str
     samples: tuple[str, ...]
+    asked: str
+    tolerance: float | None
     revealed: bool
     key: Key | None
 
@@ -129,8 +132,9 @@ def _in(room: str) -> Any:
 
 def _unknowns(db: Connection, visitor: Visitor, row: Any) -> Unknowns:
     (latest,) = items.latest(db, schema.items.c.family == row.family)
-    key = Key(**encoding.unpack_json(items.read(db, row.id, "key"))) if row.revealed or visitor.is_instructor else None
-    return Unknowns(row.id, row.name, latest.id, data_sets.load(db, row.id).spectra.names, row.revealed, key)
+    key, samples = Key(**encoding.unpack_json(items.read(db, row.id, "key"))), data_sets.load(db, row.id).spectra.names
+    shown = key if row.revealed or visitor.is_instructor else None
+    return Unknowns(row.id, row.name, latest.id, samples, key.column, key.tolerance, row.revealed, shown)
 
 
 def _shuffled(rows: Indices) -> Indices:

@@ -8,7 +8,7 @@ from service.access import guard
 from service.cache import CACHE
 from service.instance import Instance
 from service.settings import Settings
-from service.web import bodies, downloads, entry, errors, responses, turns, upload
+from service.web import bodies, entry, errors, responses, rooms, turns, upload
 from service.web.proxy import BehindProxy
 
 
@@ -28,7 +28,7 @@ def create_server(settings: Settings) -> Flask:
     errors.register(server)
     server.register_blueprint(upload.routes)
     server.register_blueprint(entry.routes)
-    server.register_blueprint(downloads.routes)
+    server.register_blueprint(rooms.routes)
 
     @server.get("/healthz")
     def health() -> dict[str, str]:

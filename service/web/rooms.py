@@ -1,4 +1,4 @@
-"""The instructor's downloads from a room, as plain links: an archive can be too large for a callback to carry."""
+"""A room's plain routes: its pulse, and the instructor's downloads, which can be too large for a page to carry."""
 
 import io
 import tempfile
@@ -10,9 +10,15 @@ from service.rooms.answers import marks_csv
 from service.rooms.doors import check_instructor
 from service.rooms.export import export_room, file_name
 from service.rooms.hand_ins import hand_ins_csv
+from service.rooms.pulse import pulse
 from service.rooms.room import open_room
 
-routes = Blueprint("downloads", __name__, url_prefix="/rooms/<room>")
+routes = Blueprint("rooms", __name__, url_prefix="/rooms/<room>")
+
+
+@routes.get("/pulse")
+def feel_pulse(room: str) -> dict[str, str]:
+    return pulse(visitor(), room)
 
 
 @routes.get("/export.zip")

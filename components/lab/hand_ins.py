@@ -1,0 +1,63 @@
+"""Views that members hand in with a comment."""
+
+from dash import html
+from dash.development.base_component import Component
+
+from analysis.errors import UserError
+from analysis.wording import count
+from components import params
+from components.controls import labelled, link_to
+from components.fields import Fields
+from components.lab.pieces import LocalTime, card, rows
+from components.lab.place import LAB, file_of, in_room, without_lab
+from components.parts import action
+from components.scene import Scene
+from components.telling import notify
+from components.view import View
+from service.access import visitor
+from service.rooms import hand_ins
+from service.rooms.hand_ins import HandIn
+from service.rooms.room import Room
+from service.store.pools import State
+
+MOST_LISTED = 300
+
+
+def section(room: Room) -> Component:
+    handed_in = hand_ins.list_hand_ins(visitor(), room.id)
+    items = [_row(room, each) for each in handed_in[:MOST_LISTED]]
+    if not visitor().is_instructor:
+        how = "To hand in what you see on any page, with a comment, open Class in the top bar."
+        return card("Your hand-ins", rows(items, how))
+    people = count(len({each.student for each in handed_in}), "person", "people")
+    cut = f"; the latest {MOST_LISTED} are listed" if len(handed_in) > MOST_LISTED else ""
+    table = html.A("CSV", href=file_of(room, "hand-ins.csv"), className="button small icon icon-download")
+    return card(
+        "Hand-ins",
+        rows(items, "Students hand in a view with a comment, from Class in the top bar."),
+        tools=[table] if items else [],
+        remark=f"{len(handed_in):,} from {people}{cut}" if items else "",
+    )
+
+
+def _row(room: Room, each: HandIn) -> Component:
+    view = in_room(room, f"/{each.page}").having(params.STORED_LINK, each.id)
+    page = each.page.partition("/")[0].capitalize() or "Explore"
+    title = html.Strong([each.student, html.Span(f" · {page}", className="muted")])
+    told = html.Div([title, html.P(each.comment or "No comment", className="comment" if each.comment else "muted")])
+    opens = link_to("Open", view, className="button small", **labelled(f"Open the hand-in of {each.student}"))
+    return html.Li([told, LocalTime(each.time), opens])
+
+
+def shows_work(view: View) -> bool:
+    return bool(without_lab(view).texts) and not view.path.startswith(LAB)
+
+
+@action("hand-in")
+def hand_in(scene: Scene, fields: Fields) -> View:
+    if not shows_work(scene.view):
+        raise UserError("Open the view that you want to hand in first.")
+    view = without_lab(scene.view).having(params.FROZEN, bool(State.parse(scene.view[params.DATA])))
+    hand_ins.hand_in(visitor(), fields.text("room"), view.query, fields.text("comment"), view.path)
+    notify("Handed in. You can open it again from the Lab page.")
+    return scene.view

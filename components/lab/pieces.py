@@ -1,0 +1,52 @@
+"""What the Lab's pages are made of: cards, the rows in them, and fields."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Any
+
+from dash import html
+from dash.development.base_component import Component
+
+from components.controls import Does, Native, labelled
+
+
+def card(title: str, *body: Any, tools: Sequence[Component | None] = (), remark: str = "") -> Component:
+    heading = [html.H2(title), html.Span(remark, className="muted"), html.Div(list(tools), className="row")]
+    return html.Section([html.Header(heading), *body], className="card", **labelled(title))
+
+
+def rows(items: Sequence[Component], when_empty: str) -> Component:
+    return html.Ul(list(items), className="listing") if items else note(when_empty)
+
+
+def row(name: Any, about: Any, *ends: Any) -> Component:
+    return html.Li([html.Div([html.Strong(name), html.Span(about, className="muted")]), *ends])
+
+
+def note(*text: Any, kind: str = "muted") -> Component:
+    return html.P(list(text), className=f"note {kind}")
+
+
+def badge(text: str, kind: str = "") -> Component:
+    return html.Span(text, className=f"badge {kind}".strip())
+
+
+def copies(text: str) -> Does:
+    return {"data-copy": text}
+
+
+def tick(label: Any, name: str, value: str = "1", on: bool = False, kind: str = "checkbox") -> Component:
+    box = Native(tag="input", value=value, attributes={"type": kind, "name": name, "defaultChecked": on})
+    return html.Label([box, html.Span(label)], className="tick")
+
+
+class LocalTime(Component):
+    """Drawn by assets/lab-time.js."""
+
+    _namespace = "spectral_pca_lab"
+    _type = "LocalTime"
+
+    def __init__(self, moment: datetime) -> None:
+        self._prop_names = self.available_properties = ["moment"]
+        self._valid_wildcard_attributes = self.available_wildcard_properties = []
+        super().__init__(moment=moment.isoformat(timespec="seconds"))

@@ -1,0 +1,102 @@
+"""The class's pool, and the private uploads that a member can add to it."""
+
+from dash import html
+from dash.development.base_component import Component
+
+from analysis.combining.pool import CONTRIBUTOR
+from analysis.wording import count
+from components import params
+from components.controls import button, icon_button, labelled, link_to, menu, menu_heading, menu_item, runs, uploads
+from components.fields import Fields
+from components.lab.hand_outs import MOST_OFFERED, own
+from components.lab.pieces import LocalTime, badge, card, note, row, rows
+from components.lab.place import in_room
+from components.parts import action
+from components.scene import Scene
+from components.telling import notify
+from components.view import View
+from service.access import visitor
+from service.rooms import pool
+from service.rooms.pool import Contribution
+from service.rooms.room import Room
+
+
+def pool_view(room: Room) -> View | None:
+    id_ = pool.pool_id(visitor(), room.id)
+    return in_room(room).having(params.DATA, id_).having(params.COLOUR, CONTRIBUTOR) if id_ else None
+
+
+def section(room: Room) -> Component:
+    """A member's list has only their own contributions, as they can do nothing about the others."""
+    shares, view = pool.list_contributions(visitor(), room.id), pool_view(room)
+    items = [_row(room, share) for share in reversed(shares) if share.own or visitor().is_instructor]
+    people = count(len({share.contributor for share in shares if not share.set_aside}), "person", "people")
+    opens = view and link_to("Open the pool", view, className="button primary small")
+    if visitor().is_instructor:
+        tools, empty = [_adding(room), opens], "Students add their own spectra to this one data set."
+    else:
+        tools, empty = [opens], "Add your spectra to the class's, and see how much you all differ."
+    remark = f"{count(len(visitor().open(view[params.DATA]).spectra), 'spectrum')} from {people}" if view else ""
+    return card("Pool", rows(items, empty), tools=tools, remark=remark)
+
+
+def _row(room: Room, share: Contribution) -> Component:
+    name = f"{share.contributor}: {share.name}"
+    takes_out = runs("take-out", f"Take “{name}” out of the pool?", room=room.id, number=share.number)
+    return row(
+        link_to(name, in_room(room).having(params.DATA, share.data)),
+        share.set_aside or share.summary,
+        badge("Set aside") if share.set_aside else None,
+        LocalTime(share.time),
+        icon_button("bin", f"Take out {name}", takes_out) if visitor().is_instructor or not room.closed else None,
+    )
+
+
+def _adding(room: Room) -> Component:
+    mine = own(visitor().recent())[:MOST_OFFERED]
+    items = [
+        menu_item("Upload…", uploads(action="contribute", form={}, fields={"room": room.id})),
+        *([menu_heading("Your data sets")] if mine else []),
+        *(menu_item(each.name, runs("contribute", room=room.id, id=each.id), each.summary) for each in mine),
+    ]
+    return menu(button("Add", {}, "small", "plus"), items)
+
+
+def uploads_section(room: Room) -> Component:
+    """One spectrum is enough for the pool, though it isn't for Explore."""
+    mine, items = visitor().recent()[:MOST_OFFERED], []
+    addable = pool.addable(visitor(), room.id, [each.id for each in mine])
+    for each in mine:
+        adds = runs("contribute", room=room.id, id=each.id) | labelled(f"Add to the pool: {each.name}")
+        offer = button("Add to the pool", adds, "small") if each.id in addable and not room.closed else None
+        items.append(row(link_to(each.name, in_room(room).having(params.DATA, each.id)), each.summary, offer))
+    upload = button("Upload", uploads(action="keep-upload", form={}), "small", "upload")
+    return card(
+        "Your uploads",
+        note("The class sees none of these until you add them to the pool."),
+        html.Ul(items, className="listing") if items else None,
+        tools=[upload if visitor().may_upload else None],
+    )
+
+
+@action("keep-upload")
+def keep_upload(scene: Scene, fields: Fields) -> View:
+    stored = visitor().open(fields.text("id"))
+    notify(f"“{stored.name}” is uploaded: {stored.summary}.")
+    return scene.view
+
+
+@action("contribute")
+def contribute(scene: Scene, fields: Fields) -> View:
+    share = pool.contribute(visitor(), fields.text("room"), fields.text("id"))
+    if share.set_aside:
+        notify(f"“{share.name}” is kept, but set aside from the pool. {share.set_aside}")
+    else:
+        notify(f"Added to the pool: {share.summary}.")
+    return scene.view
+
+
+@action("take-out")
+def take_out(scene: Scene, fields: Fields) -> View:
+    pool.take_out(visitor(), fields.text("room"), fields.index("number", 10**9))
+    return scene.view
