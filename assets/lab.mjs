@@ -31,13 +31,19 @@ document.addEventListener("submit", async (event) => {
 document.addEventListener("click", ({ target }) => {
   const leaving = target.closest("[data-signs-out]");
   if (leaving && confirm(leaving.dataset.signsOut)) enter("sign-out", {});
-  if (target.closest(".class-menu :is(a, .offer)")) closeClassMenu();
+  if (!target.closest(".class-menu") || target.closest(".class-menu :is(a, .offer)")) closeClassMenu();
 });
 
+document.addEventListener("keydown", (event) => {
+  if (event.key !== "Escape" || !event.target.closest(".class-menu[open]")) return;
+  event.stopImmediatePropagation(); // Escape would also clear the selection
+  closeClassMenu();
+}, { capture: true });
+
 function closeClassMenu() {
-  const button = document.querySelector("#class-button[aria-expanded=true]");
-  button?.click();
-  button?.focus();
+  const menu = document.querySelector(".class-menu[open]");
+  if (menu?.contains(document.activeElement)) menu.querySelector("summary").focus();
+  menu?.removeAttribute("open");
 }
 
 // An answer is saved as soon as its field is left.

@@ -1,13 +1,13 @@
 """Class, in the top bar: what can be done for the room with the view that is on screen."""
 
-import dash_mantine_components as dmc
 from dash import html
 from dash.development.base_component import Component
 
 from components import params
 from components.controls import Does, button, field, form, link_to, runs, text_area
+from components.identify.enquiry import LIBRARY, example_key
 from components.lab.hand_ins import shows_work
-from components.lab.hand_outs import LIBRARY, starting_link
+from components.lab.hand_outs import starting_link
 from components.lab.place import BLINDING, LAB, ROOM, in_room, room_of
 from components.lab.pool import pool_view
 from components.lab.room_bar import room_chooser
@@ -32,19 +32,9 @@ def class_menu() -> Component:
         id="hand-in-form",
         hidden=True,
     )
-    popover = dmc.Popover(
-        [
-            dmc.PopoverTarget(button("Class", {}, "quiet", "people", id="class-button")),
-            dmc.PopoverDropdown(html.Div([html.Div(id="class-offers"), handing_in], className="class-menu")),
-        ],
-        position="bottom-end",
-        shadow="md",
-        keepMounted=True,
-        trapFocus=True,
-        returnFocus=True,
-        transitionProps={"duration": 0},
-    )
-    return html.Div(popover, id="class-menu", hidden=True)
+    opener = html.Summary("Class", className="button quiet icon icon-people")
+    folded = html.Div([html.Div(id="class-offers"), handing_in])
+    return html.Details([opener, folded], id="class-menu", className="class-menu", hidden=True)
 
 
 @part("class-menu", follows=_FOLLOWS)
@@ -64,7 +54,7 @@ def show_form(scene: Scene) -> Props:
 def draw_offers(scene: Scene) -> Props:
     if scene.view.path.startswith(LAB) or not (room := room_of(scene)):
         return {"children": None}
-    heading = html.Header([link_to(room.name, in_room(room, LAB)), room_chooser(room)])
+    heading = html.Div([link_to(room.name, in_room(room, LAB)), room_chooser(room)], className="room")
     giving = _giving(scene, room) if visitor().is_instructor else []
     return {"children": [heading, *_going(room), *_adding(scene, room), *giving]}
 
@@ -93,7 +83,7 @@ def _giving(scene: Scene, room: Room) -> list[Component]:
     if shows_work(scene.view):
         starts = runs("set-starting-view", room=room.id)
         offers.append(_offer("Make this the starting view", starts, "Its data are handed out too, with their labels"))
-    if library and not library.startswith("example-"):
+    if library and not example_key(library):
         offers.append(_offer("Hand out this library", runs("hand-out", room=room.id, id=library), "With its spectra"))
     if id_:
         blinds: Does = {"data-page": in_room(room, BLINDING).link}

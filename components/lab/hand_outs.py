@@ -8,18 +8,19 @@ from analysis.examples import EXAMPLES
 from components import params
 from components.controls import Does, button, icon_button, link_to, menu, menu_heading, menu_item, runs, uploads
 from components.fields import Fields
+from components.identify.enquiry import LIBRARY
+from components.identify.frame import CLASSES, MIXTURES
 from components.lab.pieces import badge, card, row, rows
 from components.lab.place import in_room, without_lab
 from components.parts import action
 from components.scene import Scene
 from components.telling import notify
-from components.view import View, text
+from components.view import View
 from service.access import Entry, visitor
 from service.rooms import hand_outs
 from service.rooms.hand_outs import HandOut, StartingView
 from service.rooms.room import Room
 
-LIBRARY = text("library")
 MOST_OFFERED = 12
 
 
@@ -51,7 +52,7 @@ def _start_row(room: Room, start: StartingView) -> Component:
 def _row(room: Room, each: HandOut, given: list[HandOut]) -> Component:
     view = in_room(room).having(params.DATA, each.id)
     if each.kind == "library":
-        view = in_room(room, "/identify").having(LIBRARY, each.id)
+        view = in_room(room, CLASSES).having(LIBRARY, each.id)
     ends = [] if each.kind == "data set" else [badge(each.kind.capitalize(), "plain")]
     if each.kind == "references":
         ends.append(_looking_for(room, each, [other for other in given if other.kind == "data set"]))
@@ -60,7 +61,7 @@ def _row(room: Room, each: HandOut, given: list[HandOut]) -> Component:
 
 
 def _looking_for(room: Room, references: HandOut, data_sets: list[HandOut]) -> Component:
-    view = in_room(room, "/identify/mixtures").having(params.REFERENCES, references.id)
+    view = in_room(room, MIXTURES).having(params.REFERENCES, references.id)
     mixtures: list[HandOut | Entry] = [*data_sets, *own(visitor().recent())[:MOST_OFFERED]]
     items = [menu_item(each.name, goes(view.having(params.DATA, each.id)), each.summary) for each in mixtures]
     return menu(button("Look for them in", {}, "small chooser", disabled=not items), items)
@@ -91,7 +92,7 @@ def _menus(room: Room) -> list[Component]:
         return menu(button(label, {}, "small", "plus"), items)
 
     library_items = [menu_item(each.name, runs("hand-out", room=room.id, id=each.id)) for each in libraries]
-    train = menu_item("Train or open one…", goes(in_room(room, "/identify")), "On the Identify page")
+    train = menu_item("Train or open one…", goes(in_room(room, CLASSES)), "On the Identify page")
     return [
         spectra_menu("Data set", "example-{}".format, room=room.id),
         spectra_menu("References", "example-{}-references".format, room=room.id, references="1"),

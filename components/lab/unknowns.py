@@ -5,7 +5,9 @@ from dash.development.base_component import Component
 from analysis.wording import count
 from components import params
 from components.controls import button, icon_button, link_to, menu, menu_heading, menu_item, runs
-from components.lab.hand_outs import LIBRARY, MOST_OFFERED, goes, own
+from components.identify.enquiry import LIBRARY
+from components.identify.frame import MIXTURES, VERDICTS
+from components.lab.hand_outs import MOST_OFFERED, goes, own
 from components.lab.pieces import badge, card, row, rows
 from components.lab.place import ANSWERS, BLIND_SET, BLINDING, in_room
 from components.lab.pool import pool_view
@@ -51,7 +53,7 @@ def _row(room: Room, blind: Unknowns) -> Component:
 def examining(room: Room, blind: Unknowns, size: str = "") -> Component:
     """A menu of all that the unknowns can be held against."""
     given, pool = hand_outs.list_hand_outs(visitor(), room.id), pool_view(room)
-    explore, verdicts, mixtures = (in_room(room, path) for path in ("/", "/identify/verdicts", "/identify/mixtures"))
+    explore, verdicts, mixtures = (in_room(room, path) for path in ("/", VERDICTS, MIXTURES))
     known = [
         *((each.name, explore.having(params.DATA, each.id)) for each in given if each.kind == "data set"),
         *([("The pool", pool)] if pool else []),
