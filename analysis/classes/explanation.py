@@ -55,7 +55,7 @@ def explain(library: Library, unknowns: Spectra, verdicts: Verdicts, row: int, n
     return Explanation(
         verdicts.samples[row],
         model.name,
-        _sentence(model, verdicts, row, column, _where(bands, parts, treatment.x_quantity)),
+        _sentence(model, verdicts, row, column, _where(bands, parts, treatment.x_quantity, treatment.axis)),
         treatment.x,
         treatment.x_quantity,
         treatment.y_quantity,
@@ -119,10 +119,12 @@ def _sentence(model: ClassModel, verdicts: Verdicts, row: int, column: int, wher
     return f"{opening}: it lies {away}, and {residual}."
 
 
-def _where(bands: tuple[tuple[float, float], ...], parts: Mask, quantity: Quantity) -> str:
+def _where(bands: tuple[tuple[float, float], ...], parts: Mask, quantity: Quantity, axis: Vector) -> str:
     if not bands:
         return "a little all along the axis"
-    spans = [number(low) if low == high else f"{number(low)}–{number(high)}" for low, high in bands[:_BANDS_NAMED]]
+    # As many decimals as tell one point from the next.
+    decimals = max(0, -int(np.floor(np.log10(1.01 * np.median(np.diff(axis)))))) if len(axis) > 1 else 7
+    spans = ["–".join(dict.fromkeys(number(round(end, decimals)) for end in band)) for band in bands[:_BANDS_NAMED]]
     at = f"at {listed(spans)} {quantity.unit}".rstrip()
     if parts.mean() > 0.5:
         return f"nearly everywhere, most {at}"

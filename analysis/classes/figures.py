@@ -56,6 +56,14 @@ class Scorecard:
         rows = self._chosen(name)
         return Share(int(self.confusion.diagonal()[rows].sum()), int(self.confusion[rows].sum()))
 
+    @property
+    def closest_pair(self) -> tuple[str, str]:
+        """The two classes that accept or are nearest to most of each other; the first two if none do."""
+        mixed = (self.accepted + self.confusion) / np.maximum(self.tested, 1)
+        pairs = np.column_stack(np.triu_indices(len(self.classes), 1))
+        one, other = pairs[(mixed + mixed.T)[tuple(pairs.T)].argmax()]
+        return self.classes[one], self.classes[other]
+
     def _share(self, cells: Mask, name: str | None) -> Share:
         cells = cells & self._chosen(name)
         return Share(int(self.accepted[cells].sum()), int(self.tested[cells].sum()))
@@ -75,6 +83,11 @@ class Figures:
     cautions: tuple[str, ...]
 
     @property
+    def cards(self) -> dict[str, Scorecard]:
+        """By the title of the method."""
+        return {"One model a class": self.per_class} | ({"Pooled": self.pooled} if self.pooled else {})
+
+    @property
     def summary(self) -> str:
         card = self.per_class
         own = f"At the {number(100 * self.level)} % level, {card.own()} held-out spectra pass their own class's test"
@@ -84,7 +97,7 @@ class Figures:
 
     def table(self) -> tuple[list[str], list[list[str]]]:
         """A header, a row for each class and one for all, with the two kinds of model side by side."""
-        cards = {"One model a class": self.per_class} | ({"Pooled": self.pooled} if self.pooled else {})
+        cards = self.cards
         measures = "own accepted", "others accepted", "nearest right"
         header = ["Class", *(f"{title}: {measure}" for title in cards for measure in measures)]
         return header, [
@@ -130,7 +143,7 @@ def _overlaps(card: Scorecard) -> tuple[str, ...]:
         ways = [
             f"{card.classes[judge]} accepts {Share(int(card.accepted[true, judge]), int(card.tested[true, judge]))}"
             f" unseen {card.classes[true]} spectra"
-            for true, judge in ((one, other), (other, one))
+            for true, judge in sorted([(one, other), (other, one)], key=lambda cell: -rates[cell])
             if card.accepted[true, judge]
         ]
         sentences.append(f"{card.classes[one]} and {card.classes[other]} overlap: {', and '.join(ways)}.")

@@ -58,16 +58,29 @@ class ClassModel:
         return tuple(self.training.spectra.names[row] for row in np.flatnonzero(~self.kept))
 
     @property
-    def notes(self) -> tuple[str, ...]:
-        """What the treatment decided, and any kept spectrum that widens the class far beyond the others."""
-        notes = [f"{self.name}: {note}" for note in self.pca.treatment.notes]
+    def wild(self) -> tuple[str, ...]:
+        """The kept spectra that widen the class far beyond the others."""
         distance = self.acceptance.distance(self.d2, self.q)[self.pca.rows]
-        if wild := list(compress(self.pca.samples, distance > _WILD * np.median(distance))):
-            notes.append(
-                f"{self.name} keeps {listed(wild)}, far from its other spectra, and so accepts more than it would."
-                " Set aside what doesn't belong."
-            )
-        return tuple(notes)
+        return tuple(compress(self.pca.samples, distance > _WILD * np.median(distance)))
+
+    @property
+    def warning(self) -> str | None:
+        if not self.wild:
+            return None
+        return (
+            f"{self.name} keeps {listed(self.wild)}, far from its other spectra, and so accepts more than it would."
+            " Set aside what doesn't belong."
+        )
+
+    @property
+    def most_factors(self) -> int:
+        """One specimen is held out to set the limit by, and the mean takes another."""
+        return min(self.training.specimens_in(self.kept) - 2, int(np.sum(self.pca.eigenvalues > 0)), COMPONENTS_FITTED)
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """What the treatment decided, and the warning."""
+        return (*(f"{self.name}: {note}" for note in self.pca.treatment.notes), *filter(None, [self.warning]))
 
     @property
     def summary(self) -> str:
@@ -83,8 +96,7 @@ def train_class(training: TrainingSet) -> ClassModel:
     except UserError as error:
         raise training.refusal(str(error)) from error
     if (asked := training.overrule.factors) not in (None, model.factors):
-        most = min(training.specimens_in(model.kept) - 2, int(np.sum(model.pca.eigenvalues > 0)), COMPONENTS_FITTED)
-        raise training.refusal(f"Its spectra allow 1 to {count(most, 'factor')}, and not {asked}.")
+        raise training.refusal(f"Its spectra allow 1 to {count(model.most_factors, 'factor')}, and not {asked}.")
     return model
 
 

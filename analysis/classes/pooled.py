@@ -44,6 +44,12 @@ class Clusters:
             [q_residuals((scores - centre) @ white.T) for centre, white in zip(self.centres, whiteners, strict=True)]
         )
 
+    @property
+    def by_separation(self) -> list[int]:
+        """The components, from the one on which the centres lie furthest apart beside the clusters' own spread."""
+        within = np.diagonal(self.covariances, axis1=1, axis2=2).mean(axis=0)
+        return list(np.argsort(-self.centres.var(axis=0) / within, kind="stable").tolist())
+
     def outline(self, index: int, across: int, up: int, sigmas: float) -> Matrix | None:
         """The shadow (m, 2) on two components of all that lies within so many sigmas of a cluster.
 

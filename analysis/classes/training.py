@@ -30,6 +30,21 @@ class Overrule:
     set_aside: tuple[str, ...] = ()
     trim: bool = True
 
+    def keeping(self, names: tuple[str, ...]) -> "Overrule":
+        return replace(self, keep=_joined(self.keep, names), set_aside=_less(self.set_aside, names))
+
+    def setting_aside(self, names: tuple[str, ...]) -> "Overrule":
+        return replace(self, keep=_less(self.keep, names), set_aside=_joined(self.set_aside, names))
+
+
+def _joined(names: tuple[str, ...], more: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys([*names, *more]))
+
+
+def _less(names: tuple[str, ...], gone: tuple[str, ...]) -> tuple[str, ...]:
+    unwanted = set(gone)
+    return tuple(name for name in names if name not in unwanted)
+
 
 @dataclass(frozen=True, eq=False)
 class TrainingSet:

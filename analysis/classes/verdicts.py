@@ -67,6 +67,11 @@ class PooledVerdicts(Verdicts):
 
     scores: Matrix
 
+    @property
+    def summary(self) -> str:
+        placed, unknowns = int(self.accepted.sum()), len(self.samples)
+        return f"Of {count(unknowns, 'unknown')}: {placed:,} given to a class and {unknowns - placed:,} to none."
+
 
 @np.errstate(over="ignore", invalid="ignore")  # what overflows is refused by name
 def classify(library: Library, unknowns: Spectra, level: float = LEVEL) -> Verdicts:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
+from analysis.classes.agreement import agreement
 from analysis.classes.figures import figures
 from analysis.classes.file import library_from_bytes
 from analysis.classes.library import Library
@@ -12,6 +13,7 @@ from analysis.commands.answer import Answer, table
 from analysis.commands.inputs import data_set
 from analysis.disk import file_at
 from analysis.limits import Limits
+from analysis.spectra import Spectra
 from analysis.wording import listed
 
 
@@ -22,7 +24,7 @@ def answer(paths: Sequence[Path], path: Path, limits: Limits) -> Answer:
     verdicts = classify(library, loaded.spectra)
     return Answer(
         lambda: {"results": [_result(verdicts, row) for row in range(len(verdicts.samples))]},
-        lambda: _lines(library, verdicts),
+        lambda: _lines(library, verdicts, loaded.spectra),
         [*loaded.notes, *verdicts.notes],
     )
 
@@ -37,8 +39,10 @@ def _result(verdicts: Verdicts, row: int) -> dict[str, Any]:
     }
 
 
-def _lines(library: Library, verdicts: Verdicts) -> Iterator[str]:
+def _lines(library: Library, verdicts: Verdicts, unknowns: Spectra) -> Iterator[str]:
     yield verdicts.summary
+    if found := agreement(verdicts, unknowns):
+        yield found.sentence
     yield figures(library).summary
     rows = (
         [name, listed(verdicts.accepted_by(row), 3) or "–", verdicts.classes[at], f"{verdicts.p_value[row, at]:.2g}"]

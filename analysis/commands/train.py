@@ -7,6 +7,7 @@ from typing import Any
 
 from analysis.classes.figures import Figures, Scorecard, figures
 from analysis.classes.file import library_from_bytes, library_to_bytes
+from analysis.classes.labels import NO_REPLICATES, replicate_column
 from analysis.classes.library import Library, Progress
 from analysis.classes.training import from_column
 from analysis.commands.answer import Answer, table
@@ -15,12 +16,14 @@ from analysis.disk import check_spared, file_at, write
 from analysis.limits import Limits
 from analysis.wording import count, listed
 
+_MOST_COLUMNS = 12
+
 
 def answer(
     paths: Sequence[Path],
     options: RecipeOptions,
     class_column: str,
-    replicate_column: str | None,
+    replicates: str | None,
     path: Path,
     progress: Progress,
     limits: Limits,
@@ -30,7 +33,14 @@ def answer(
     before = _opened(path, limits)
     loaded, saved = inputs(paths, options, limits)
     source = listed(map(str, paths), 3)
-    classes, notes = from_column(loaded.spectra, class_column, saved.recipe, replicate_column, source)
+    guess = None if replicates else replicate_column(loaded.spectra, class_column)
+    column = None if replicates == NO_REPLICATES else replicates or guess
+    classes, notes = from_column(loaded.spectra, class_column, saved.recipe, column, source)
+    if guess:
+        notes.append(
+            f"Spectra with one value of “{guess}” were taken as replicates. If they are not, give"
+            f" --replicate-column another column, or {NO_REPLICATES} for none."
+        )
     library = before.trained(classes, progress, limits)
     found = figures(library)
     write({path: library_to_bytes(library)})
@@ -61,7 +71,9 @@ def _entries(library: Library, found: Figures) -> dict[str, Any]:
         for model in library.classes
     ]
     pooled = found.pooled and _counts(found.pooled)
-    return {"classes": classes, "level": found.level, "all": _counts(found.per_class), "pooled": pooled}
+    confusion = {"per_class": found.per_class.confusion, "pooled": found.pooled and found.pooled.confusion}
+    totals = {"all": _counts(found.per_class), "pooled": pooled, "confusion": confusion}
+    return {"classes": classes, "level": found.level, **totals}
 
 
 def _counts(card: Scorecard, name: str | None = None) -> dict[str, Any]:
@@ -74,7 +86,15 @@ def _lines(library: Library, found: Figures, trained: list[str], path: Path) -> 
     yield from (library.model(name).summary for name in trained)
     yield ""
     yield found.summary
-    card = found.per_class
-    rows = ([name, str(card.own(name)), str(card.others(name)), str(card.nearest_right(name))] for name in card.classes)
-    if len(card.classes) > 1:
-        yield from table(["Class", "Own accepted", "Others accepted", "Nearest right"], rows, len(card.classes))
+    if len(library.classes) > 1:
+        for title, card in found.cards.items():
+            yield from ["", f"{title}:", *_tables(card)]
+
+
+def _tables(card: Scorecard) -> Iterator[str]:
+    names = card.classes
+    rows = ([name, str(card.own(name)), str(card.others(name)), str(card.nearest_right(name))] for name in names)
+    yield from table(["Class", "Own accepted", "Others accepted", "Nearest right"], rows, len(names))
+    if len(names) <= _MOST_COLUMNS:
+        counts = ([name, *map(str, row)] for name, row in zip(names, card.confusion.tolist(), strict=True))
+        yield from table(["True class, by nearest", *names], counts, len(names))

@@ -38,7 +38,8 @@ def test_labels_that_mean_nothing_score_as_chance_and_overlap():
     for card in found.per_class, found.pooled:
         assert 0.3 < card.nearest_right().rate < 0.7
     assert found.per_class.others().rate > 0.8
-    assert found.overlaps[0].startswith("1 and 2 overlap: 2 accepts ")
+    assert found.overlaps[0].startswith("1 and 2 overlap: ")
+    assert all(f"{name} accepts " in found.overlaps[0] for name in "12")
 
 
 def test_classes_that_stand_apart_have_a_clean_table():

@@ -48,7 +48,9 @@ def test_members_are_accepted_by_their_class_alone_and_strangers_by_none(library
     assert not found.accepted[~own].any()
     assert found.nearest[:300].tolist() == TRUTH[:300].tolist()
     assert np.array_equal(found.accepted[own], found.p_value[own] >= 0.05)
-    assert "0 by several" in found.summary
+    taken = found.accepted.sum()
+    assert f"400 unknowns: {taken} " in found.summary
+    assert found.summary.endswith((f"0 by several and {400 - taken} by none.", f"{400 - taken} to none."))
 
 
 def test_classes_that_overlap_both_accept():
