@@ -34,3 +34,10 @@ document.addEventListener("view:part-drawn", async ({ detail: id }) => {
 document.addEventListener("selection:changed", () => {
   for (const grid of grids.values()) if (!grid.isDestroyed()) showSelection(grid);
 });
+
+// A long table of classes would hide the one that a click opens below it.
+document.addEventListener("click", ({ target }) => {
+  if (!target.closest(".scorecard [aria-expanded=false]")) return;
+  const show = () => setTimeout(() => document.getElementById("class-detail")?.scrollIntoView({ block: "nearest", behavior: "smooth" }), 100);
+  document.addEventListener("view:answered", show, { once: true });
+});

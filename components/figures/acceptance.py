@@ -20,9 +20,15 @@ _MARGIN = 0.07  # of an axis's length
 
 
 def acceptance_figure(
-    plot: AcceptancePlot, name: str, index: int, level: float, links: Mapping[str, int], rows: Sequence[int] = ()
+    plot: AcceptancePlot,
+    name: str,
+    index: int,
+    level: float,
+    links: Mapping[str, int],
+    rows: Sequence[int] = (),
+    explained: int | None = None,
 ) -> Figure:
-    """`links` and `rows` give the members' and the unknowns' numbers in the selection."""
+    """`links` and `rows` give the members' and the unknowns' numbers in the selection. One unknown may be named."""
 
     def in_sigmas(xy: Matrix) -> Matrix:
         return np.column_stack([np.sqrt(xy[:, 0]), xy[:, 1]])
@@ -47,7 +53,13 @@ def acceptance_figure(
     if len(unknown):
         traces.append(points.unknowns(plot.unknowns.names, unknown, list(rows), crowd))
     titles = f"Mahalanobis distance from {shortened(name)} (sigmas)", "Q, what the model leaves"
-    return figure(traces, **_log_axes(titles, ranges), showlegend=True, legend=legend_above())
+    names = []
+    if explained is not None:
+        place = np.log10(unknown[explained])  # as annotations count on such axes
+        names.append(
+            points.pointer(plot.unknowns.names[explained], *place.tolist(), *(place > ranges.mean(axis=1)).tolist())
+        )
+    return figure(traces, **_log_axes(titles, ranges), annotations=names, showlegend=True, legend=legend_above())
 
 
 def pair_figure(plot: PairPlot, across: str, up: str, links: Sequence[Mapping[str, int]], rows: list[int]) -> Figure:
@@ -105,6 +117,6 @@ def _ticks(low: float, high: float) -> Layout:
     """Plotly's own crowd each other on a short logarithmic axis."""
     if high - low > 4:
         return {"dtick": int((high - low) // 6) + 1}
-    multiples = (1, 3) if high - low > 2 else (1, 2, 5)
+    multiples = (1, 3) if high - low > 2 else (1, 2, 5) if high - low > 1.2 else (1, 2, 3, 5, 7)
     values = [each * 10.0**power for power in range(int(np.floor(low)), int(high) + 1) for each in multiples]
     return {"tickvals": values, "ticktext": [f"{value:.4g}" for value in values], "exponentformat": "none"}

@@ -43,9 +43,14 @@ def clusters_figure(
         xy = placed(verdicts.scores, len(library.classes))
         stars = points.unknowns(verdicts.samples, xy, rows, crowd)
         traces.append(points.named(stars, verdicts.samples, xy, placed(model.pca.scores, 0)))
+    for sigmas, dash in SIGMAS.items():
+        sample = {"x": [None], "y": [None], "line": {"color": GREY, "width": 1, "dash": dash}}
+        traces.append({"type": "scatter", "mode": "lines", "name": f"{sigmas} sigma", **sample})
     titles = [component_title(model.pca, component) for component in axes]
     up = axis(titles[1]) if len(axes) == 2 else axis(showticklabels=False, showgrid=False, zeroline=False)
-    return figure([*rings, *traces], xaxis=axis(titles[0]), yaxis=up, **points.legend_beside())
+    key = points.legend_beside()
+    key["legend"]["itemsizing"] = "trace"  # or the rings' dashes become blocks
+    return figure([*rings, *traces], xaxis=axis(titles[0]), yaxis=up, **key)
 
 
 def _ring(clusters: Clusters, index: int, axes: tuple[int, ...], sigmas: int) -> Matrix | None:
@@ -70,5 +75,5 @@ def with_references(scores: Figure, names: Sequence[str], places: Matrix, sample
         "customdata": [f"<b>{escaped(name)}</b><br>Reference" for name in names],
         "hovertemplate": "%{customdata}<extra></extra>",
     }
-    trace = points.named(trace, names, xy, among) | {"cliponaxis": False}
+    trace = points.named(trace, names, xy, among)
     return {"data": [*scores["data"], trace], "layout": scores["layout"] | {"margin": MARGIN | {"t": 16}}}

@@ -3,7 +3,7 @@
 import numpy as np
 
 from analysis.classes.figures import Scorecard
-from components.figures.base import CONTRAST, GREY, INK, Figure, Layout, axis, escaped, faded, figure
+from components.figures.base import CONTRAST, GREY, INK, MARGIN, Figure, Layout, axis, escaped, faded, figure
 from components.figures.colouring import PALETTE
 from components.figures.markers import shortened
 
@@ -45,6 +45,7 @@ def confusion_figure(card: Scorecard, accepted: bool) -> Figure:
         ticks = {"tickvals": list(range(len(names))), "ticktext": [escaped(shortened(name)) for name in names]}
         return axis(title, showgrid=False, zeroline=False, automargin=True, fixedrange=True, ticks="") | ticks
 
-    across = named("Accepted by" if accepted else "Nearest class", columns)
+    across = named("Accepted by" if accepted else "Nearest class", columns) | {"ticklabeloverflow": "allow"}
     down = named("True class", list(card.classes)) | {"autorange": "reversed"}
-    return figure([trace], xaxis=across, yaxis=down)
+    left = 36 + 7 * max(len(shortened(name)) for name in card.classes)
+    return figure([trace], xaxis=across, yaxis=down, margin=MARGIN | {"l": left})

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from analysis.arrays import Indices, Matrix
-from components.figures.base import CLEAR, Layout, Trace, escaped, packed
+from components.figures.base import CLEAR, GREY, Layout, Trace, escaped, packed
 from components.figures.colouring import NEW, class_look
 from components.figures.markers import MOST_IN_SVG, shortened
 
@@ -26,7 +26,9 @@ def members(
 
 
 def unknowns(names: Sequence[str], xy: Matrix, rows: list[int], crowd: int) -> Trace:
-    look = {"color": NEW, "symbol": "star", "size": 12 * _shrinking(len(names)), "opacity": 0.88}
+    """Many are small and faint, so that the classes show through."""
+    size, opacity = (float(np.interp(len(names), [20, 200, 2_000], ends)) for ends in ([12, 7, 5], [0.88, 0.6, 0.4]))
+    look = {"color": NEW, "symbol": "star", "size": size, "opacity": opacity}
     return _points(names, xy, "Unknown", look, crowd) | {"meta": {"rows": rows}}
 
 
@@ -43,7 +45,15 @@ def named(trace: Trace, names: Sequence[str], xy: Matrix, among: Matrix) -> Trac
         sides.append(list(_SIDES)[best := int(hidden.argmin())])
         taken = np.vstack([taken, places[best]])
     text = [escaped(shortened(name)) for name in names]
-    return trace | {"mode": "markers+text", "text": text, "textposition": sides, "textfont": {"size": 10}}
+    looks = {"textposition": sides, "textfont": {"size": 10}, "cliponaxis": False}
+    return trace | {"mode": "markers+text", "text": text, **looks}
+
+
+def pointer(name: str, x: float, y: float, leftward: bool, downward: bool) -> Layout:
+    """A name with a line to its point."""
+    tail = {"ax": -26 if leftward else 26, "ay": 22 if downward else -22, "xanchor": "right" if leftward else "left"}
+    line = {"arrowhead": 0, "arrowwidth": 1, "arrowcolor": GREY, "standoff": 6}
+    return {"text": escaped(shortened(name)), "x": x, "y": y, "font": {"size": 11, "weight": 600}, **tail, **line}
 
 
 def _covered(places: Matrix, xy: Matrix) -> Indices:

@@ -6,7 +6,7 @@ from analysis.arrays import Vector
 from analysis.classes.explanation import Explanation
 from analysis.mixtures import Match
 from analysis.treatment import Treatment
-from components.figures.base import Figure, Trace, axis, band, faded, figure, legend_above, line
+from components.figures.base import MARGIN, Figure, Trace, axis, band, faded, figure, legend_above, line
 from components.figures.colouring import NEW, class_look
 from components.figures.loadings import broken_at_gaps
 from components.figures.markers import shortened
@@ -75,6 +75,7 @@ def _over_and_under(treatment: Treatment, above: list[Trace], below: list[Trace]
         yaxis2=axis("Residual", domain=[0, 0.3], nticks=4),
         showlegend=True,
         legend=legend_above(),
+        margin=MARGIN | {"r": 20},
         meta={"ranges": {"xaxis": list(span)}},
         **layout,
     )

@@ -4,6 +4,7 @@ from dash import html
 from dash.development.base_component import Component
 
 from analysis.classes.figures import Scorecard, Share
+from analysis.classes.library import Library
 from analysis.exports.tables import csv_bytes
 from components.controls import button, downloads, icon_button, labelled, link_to_page, runs, segments, sets
 from components.fields import Fields
@@ -57,6 +58,8 @@ def draw_figures(enquiry: Enquiry) -> Props:
         "Each fifth of the spectra was held out in turn, replicates together, and all else was learned without it."
         " Click a class to see how it was optimised, or to overrule that."
     )
+    warned = {model.warning for model in library.classes}
+    notes = [note for note in library.notes if note not in warned]
     onward = [
         link_to_page("Test unknowns", VERDICTS, className="button primary small"),
         button("Figures as CSV", downloads("library-figures"), "quiet small", "download"),
@@ -66,15 +69,23 @@ def draw_figures(enquiry: Enquiry) -> Props:
             html.P(found.summary, className="sentence"),
             html.Div(_table(enquiry), className="scrolls", tabIndex=0, role="group", **labelled("Held-out figures")),
             html.Small(how),
-            remarks([*found.overlaps, *found.cautions], list(library.notes)),
+            remarks([*_widened(library), *found.overlaps[:2], *found.cautions, *found.overlaps[2:]], notes),
             html.Div(onward, className="row"),
         ]
     }
 
 
+def _widened(library: Library) -> list[list[str | Component | None]]:
+    """A warning for each class that keeps a spectrum far from its others, with the remedy."""
+
+    def remedy(name: str) -> Component | None:
+        return button("Set aside", runs("set-wild-aside", name=name), "link kept") if visitor().may_upload else None
+
+    return [[f"{model.warning} ", remedy(model.name)] for model in library.classes if model.warning]
+
+
 def _table(enquiry: Enquiry) -> Component:
-    library, found, may_change = enquiry.library, enquiry.figures, visitor().may_upload
-    cards = {"One model a class": found.per_class} | ({"Pooled": found.pooled} if found.pooled else {})
+    library, cards, may_change = enquiry.library, enquiry.figures.cards, visitor().may_upload
     methods = [html.Th(title, colSpan=len(_MEASURES), scope="colgroup", className="method") for title in cards]
     own = [html.Th(title, scope="col") for title in ("Class", "Spectra", "Factors")]
     measures = [html.Th(title, scope="col", title=why) for _ in cards for title, why in _MEASURES.items()]

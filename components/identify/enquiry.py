@@ -13,6 +13,7 @@ from analysis.classes.figures import Figures, figures
 from analysis.classes.file import library_from_bytes
 from analysis.classes.labels import rows_in
 from analysis.classes.library import Library
+from analysis.classes.model import ClassModel
 from analysis.classes.verdicts import PooledVerdicts, Verdicts, classify, classify_pooled
 from analysis.errors import UserError
 from analysis.examples import EXAMPLES
@@ -81,6 +82,14 @@ class Enquiry:
         library = cache.remember(("library", id_), lambda: library_from_bytes(stored.content, stored.name, limits))
         return replace(library, name=stored.name)
 
+    @property
+    def models(self) -> tuple[ClassModel, ...]:
+        """None if no library is open, or if it can't be read: the stage gives the reason."""
+        try:
+            return self.library.classes
+        except UserError:
+            return ()
+
     @cached_property
     def figures(self) -> Figures:
         return figures(self.library, self.level)
@@ -89,7 +98,7 @@ class Enquiry:
         """For each class, where its spectra stand among these, or −1."""
         models = self.library.classes
         key = ("members", self.view[LIBRARY], key)
-        return cache.remember(key, lambda: [rows_in(spectra, model.training.spectra) for model in models])
+        return cache.remember(key, lambda: rows_in(spectra, [model.training.spectra for model in models]))
 
     @cached_property
     def linked_members(self) -> list[Indices]:
@@ -100,7 +109,17 @@ class Enquiry:
 
     @cached_property
     def unknowns(self) -> Batch | None:
-        """Another data set, or else the held-out samples."""
+        """Another data set, the held-out samples, or else an open data set that is all new to the library."""
+        if self.added or not (self.scene.has_data and self.view[LIBRARY]):
+            return self.added
+        if any(np.any(rows >= 0) for rows in self.linked_members):
+            return None
+        found = self.scene.dataset
+        return Batch(found.name, found.spectra, found.id, found.notes)
+
+    @cached_property
+    def added(self) -> Batch | None:
+        """Spectra that the open data set's model is not fitted on: another data set, or else the held-out samples."""
         scene = self.scene
         if found := scene.unknowns:
             return Batch(found.name, found.spectra, found.id, found.notes)
@@ -119,7 +138,7 @@ class Enquiry:
     def unknown_rows(self) -> Indices:
         """The unknowns' numbers in the selection, where another data set follows the open one."""
         if self.scene.unknowns is None:
-            return self.view[params.HELD_OUT]
+            return self.view[params.HELD_OUT] if self.added else np.arange(len(self.tested.spectra))
         return np.arange(len(self.tested.spectra)) + (len(self.scene.spectra) if self.scene.has_data else 0)
 
     @cached_property
@@ -155,11 +174,15 @@ class Enquiry:
 
     @cached_property
     def match(self) -> Match:
-        """Any unknowns get amounts too, and stand first."""
-        scene, references, unknowns = self.scene, self.sought, self.unknowns
+        """Any unknowns get amounts too, and stand first. Samples that are references stay out, or they'd be found."""
+        scene, references, unknowns = self.scene, self.sought, self.added
 
         def matched() -> Match:
-            found = match(scene.spectra, references.spectra, scene.recipe, scene.remember)
+            own = () if self.view[params.REFERENCES] else references.spectra.names
+            recipe = replace(scene.recipe, exclude=tuple(dict.fromkeys([*scene.recipe.exclude, *own])))
+            if not len(recipe.training_rows(scene.spectra)):
+                raise UserError("Every sample is a reference or is left out, so there is no mixture to look in.")
+            found = match(scene.spectra, references.spectra, recipe, scene.remember)
             if unknowns is None or unknowns.key == scene.dataset.id:
                 return found
             try:

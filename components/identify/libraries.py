@@ -1,5 +1,6 @@
 """Libraries as things: choosing, storing, renaming, deleting, sharing, and their files."""
 
+from dataclasses import replace
 from pathlib import PurePath
 
 from dash import html
@@ -10,6 +11,7 @@ from analysis.classes.library import Library
 from analysis.errors import UserError
 from analysis.examples import EXAMPLES
 from analysis.wording import count
+from components import params
 from components.controls import (
     Does,
     button,
@@ -94,6 +96,8 @@ def library_header(enquiry: Enquiry) -> list[Component]:
 
 def stored(view: View, library: Library, trained_on: str | None = None) -> View:
     """The view with that library as the next version of the open one. An example's or another's becomes a copy."""
+    if example_key(view[LIBRARY] or view[params.DATA]):
+        library = replace(library, name=f"My {library.name.lower()}")
     replaces = None if example_key(view[LIBRARY]) else view[LIBRARY] or None
     id_ = visitor().add_library(library.name, library_to_bytes(library), replaces, trained_on).id
     cache.remember(("library", id_), lambda: library)

@@ -1,5 +1,6 @@
 """The Mixtures view: which references are in the data set, and how much of each is in each sample."""
 
+import numpy as np
 from dash import html
 from dash.development.base_component import Component
 
@@ -8,7 +9,7 @@ from analysis.exports.tables import csv_bytes
 from analysis.mixtures import Verdict, tables
 from analysis.wording import count, listed, percent
 from components import params
-from components.controls import button, clears, downloads, labelled, link_to_page, menu, runs, select, sets
+from components.controls import button, clears, downloads, icon_button, labelled, link_to_page, menu, runs, select, sets
 from components.fields import Fields
 from components.figures.base import blank
 from components.figures.clusters import with_references
@@ -16,11 +17,19 @@ from components.figures.rebuilds import parts_figure, target_figure
 from components.figures.scores import scores_figure
 from components.identify.enquiry import OF_MIXTURES, REFERENCE_ROWS, Enquiry, first_selected
 from components.identify.frame import MIXTURES, own_selection, page
+from components.identify.recipes import recipe_line
 from components.identify.results import filled, grid, numbers, swatch, words
-from components.identify.sources import data_menu, reference_items, references_menu, unknowns_menu, upload_offer
+from components.identify.sources import (
+    data_menu,
+    reference_items,
+    references_menu,
+    sample_select,
+    unknowns_menu,
+    upload_offer,
+    uploads_for,
+)
 from components.identify.stage import Stage, empty, remarks
 from components.identify.start import example_offer, start
-from components.identify.training import recipe_line
 from components.panel import panel
 from components.parts import Props, download, part
 from components.scene import Scene
@@ -43,8 +52,16 @@ def _obstacle(enquiry: Enquiry) -> Component | None:
     offers = example_offer(enquiry, "Use this example's references")
     upload = upload_offer("Upload references", "references", "" if offers else "primary")
     others = menu(button("Choose a data set", {}, "chooser"), reference_items(scene))
-    why = f"{_LEAD} If the pure ones are among the samples, click them in the score plot with Shift held down."
-    return empty(f"What is in {scene.dataset.name}?", why, *offers, upload, others)
+    why = f"{_LEAD} If the pure ones are among the samples, choose them by name or in the score plot."
+    return empty(
+        f"What is in {scene.dataset.name}?",
+        why,
+        *offers,
+        upload,
+        others,
+        sample_select(scene),
+        drop=uploads_for("references"),
+    )
 
 
 def _remedy(enquiry: Enquiry) -> list[Component]:
@@ -90,6 +107,7 @@ def _shown(enquiry: Enquiry) -> int:
 @STAGE.part("references", REFERENCE)
 def draw_references(enquiry: Enquiry) -> Props:
     found, shown = enquiry.match, _shown(enquiry)
+    own = None if enquiry.view[params.REFERENCES] else enquiry.view[REFERENCE_ROWS]
 
     def row(index: int, each: Verdict) -> Component:
         shows = sets(REFERENCE, each.name) | {"aria-current": str(index == shown).lower()}
@@ -98,18 +116,22 @@ def draw_references(enquiry: Enquiry) -> Props:
         )
         name = html.Th(button([swatch(index), each.name], shows, "link kept"), scope="row")
         cells = [html.Td(verdict), html.Td(percent(each.misfit)), html.Td(percent(each.limit))]
+        if own is not None:
+            drops = sets(REFERENCE_ROWS, np.delete(own, index))
+            cells.append(html.Td(icon_button("close", f"Drop {each.name} as a reference", drops)))
         return html.Tr([name, *cells], className="open" if index == shown else "")
 
     head = html.Tr([html.Th(title, scope="col") for title in ("Reference", "Verdict", "Misfit", "Limit")])
     rows = [row(index, each) for index, each in enumerate(found.references)]
     notes = [note for note in found.notes if note not in found.warnings]
-    if not enquiry.view[params.REFERENCES]:
-        notes.insert(0, "These references are samples of the data set, so being found says little about them.")
+    if own is not None:
+        notes.insert(0, "These references are samples of the data set, and are looked for in the other samples.")
     csv = button("CSV", downloads("references"), "quiet small", "download")
     return {
         "children": [
             html.Header([html.H2("References"), html.Div(csv, className="row ends")]),
             html.Table([html.Thead(head), html.Tbody(rows)], className="table scorecard"),
+            None if own is None else sample_select(enquiry.scene),
             remarks(list(found.warnings), [*enquiry.sought.notes, *notes]),
             html.P(f"The uncentred spectra hold {count(found.rank, 'component')}.", className="muted"),
             recipe_line(enquiry.scene),
@@ -144,16 +166,16 @@ def draw_amounts(enquiry: Enquiry) -> Props:
             each.name,
             column,
             _decimals(column) if each.present else ".3f",
-            minWidth=100,
+            minWidth=88,
             **({} if each.present else absent),
         )
         for each, column in zip(found.references, found.amounts.T.tolist(), strict=True)
     ]
     why = "What the references leave of the spectrum, as a share of it"
     columns = [
-        words("Sample", found.samples, pinned="left", width=150, tooltipField="f0"),
+        words("Sample", found.samples, pinned="left", width=130, tooltipField="f0"),
         *amounts,
-        numbers("Residual (%)", (100 * found.residual_shares).tolist(), ".2f", headerTooltip=why, minWidth=112),
+        numbers("Residual (%)", (100 * found.residual_shares).tolist(), ".2f", headerTooltip=why, minWidth=104),
     ]
     return filled(found.rows.tolist(), columns)
 

@@ -17,6 +17,7 @@ from components.identify import unknowns
 from components.identify.enquiry import LIBRARY, OF_VERDICTS, Enquiry
 from components.identify.frame import CLASSES, POOLED, VERDICTS, page
 from components.identify.results import filled, grid, links_of
+from components.identify.sources import uploads_for
 from components.identify.stage import Stage, empty
 from components.panel import panel
 from components.parts import Props, download
@@ -54,7 +55,9 @@ def _body() -> list[Component]:
     sentence = html.P(id="pooled-sentence", className="card sentence", role="status")
     table = html.Section([html.Div(id="pooled-head"), grid("pooled-table")], className="card results")
     plot = html.Div([panel("clusters", "Pooled scores", lesson="mahalanobis"), about], className="card told")
-    return CLUSTERS.layout(plot, html.Div(TESTS.layout(sentence, table), className="beside"))
+    return CLUSTERS.layout(
+        plot, html.Div(TESTS.layout(sentence, table), className="beside"), drop=uploads_for("unknowns")
+    )
 
 
 PAGE = page(POOLED, unknowns.controls, _body)
@@ -66,10 +69,11 @@ def _model(enquiry: Enquiry) -> PooledModel:
 
 
 def _axes(enquiry: Enquiry) -> tuple[int, ...]:
-    """From 0; only one where the model has no more."""
-    k = _model(enquiry).pca.components
-    wanted = [number - 1 for number in (enquiry.view[ACROSS] or 1, enquiry.view[UP] or 2) if number <= k]
-    return tuple(dict.fromkeys([*wanted, *range(k)]))[:2]
+    """From 0; only one where the model has no more. Unless the view says, the two that part the classes best."""
+    ranked = _model(enquiry).clusters.by_separation
+    chosen = [enquiry.view[ACROSS], enquiry.view[UP]]
+    wanted = [number - 1 if number else best for number, best in zip(chosen, sorted(ranked[:2]), strict=False)]
+    return tuple(dict.fromkeys([*(each for each in wanted if each in ranked), *ranked]))[:2]
 
 
 @CLUSTERS.part("clusters-options", ACROSS, UP)
@@ -101,11 +105,13 @@ def draw_clusters(enquiry: Enquiry) -> Props:
 def draw_about(enquiry: Enquiry) -> Props:
     k, card = _model(enquiry).pca.components, enquiry.figures.pooled
     assert card is not None
-    unseen = " Verdicts use all of them and Q, so a point inside a ring can still be far away." if k > 2 else ""
+    hidden = (
+        " The plot opens on the two that part the classes best. Verdicts use all of them and Q, so a point inside a"
+        " ring can still be far away."
+    )
     return {
-        "children": "Rings lie one, two and three sigma from each centre."
-        f" The model has {count(k, 'component')}.{unseen}"
-        f" Held out, spectra go to their own class in {card.own()} tests, and to another in {card.others()}."
+        "children": f"One PCA of all classes, with {count(k, 'component')}.{hidden if k > 2 else ''}"
+        f" Of held-out spectra, {card.own()} go to their own class and {card.others().count:,} to a wrong one."
     }
 
 

@@ -3,15 +3,29 @@
 from collections.abc import Callable
 from typing import Literal, TypeAlias
 
+import numpy as np
 from dash import html
 from dash.development.base_component import Component
 
+from analysis.arrays import Indices
 from analysis.classes.verdicts import classify
 from analysis.errors import UserError
 from analysis.examples import EXAMPLES
 from analysis.wording import count
 from components import params
-from components.controls import Does, button, clears, link_to_page, menu, menu_heading, menu_item, runs, uploads
+from components.controls import (
+    Does,
+    button,
+    clears,
+    labelled,
+    link_to_page,
+    menu,
+    menu_heading,
+    menu_item,
+    runs,
+    select,
+    uploads,
+)
 from components.fields import Fields
 from components.identify.enquiry import LIBRARY, REFERENCE_ROWS, Batch, Enquiry, example_key
 from components.identify.frame import MIXTURES, captioned, own_selection
@@ -24,6 +38,7 @@ from service.access import visitor
 Role: TypeAlias = Literal["data", "unknowns", "references"]
 
 MOST_OFFERED = 8
+MOST_NAMED = 2_000
 _TAKES = {"data": "open", "unknowns": "take-unknowns", "references": "take-references"}
 
 
@@ -52,9 +67,10 @@ def references_menu() -> Component:
     return captioned("References", menu(button("None", {}, "chooser", id="sought-name"), id="sought-menu"))
 
 
-@part("tested-name", follows=[params.DATA, params.UNKNOWNS, params.HELD_OUT, STORE])
+@part("tested-name", follows=[params.DATA, LIBRARY, params.UNKNOWNS, params.HELD_OUT, STORE])
 def draw_unknowns_name(scene: Scene) -> Props:
-    return _name(lambda: Enquiry.of(scene).unknowns)
+    enquiry = Enquiry.of(scene)
+    return _name(lambda: enquiry.added if scene.view.path == MIXTURES else enquiry.unknowns)
 
 
 @part("sought-name", follows=[params.DATA, params.REFERENCES, REFERENCE_ROWS, STORE])
@@ -80,11 +96,19 @@ def draw_references_menu(scene: Scene) -> Props:
     return {"children": items}
 
 
+def sample_select(scene: Scene) -> Component:
+    """Takes a sample as a reference by its name."""
+    taken = set(scene.view[REFERENCE_ROWS].tolist())
+    options = [(str(row), name) for row, name in enumerate(scene.spectra.names[:MOST_NAMED]) if row not in taken]
+    label = "Take a sample as a reference"
+    return select(runs("take-sample-reference") | labelled(label), [("", f"{label}…"), *options])
+
+
 def unknown_items(scene: Scene) -> list[Component]:
     items = _upload_item("unknowns")
     if key := example_key(scene.view[LIBRARY]) or example_key(scene.view[params.DATA]):
         items.append(menu_item("The example's unknowns", runs("take-unknowns", id=f"example-{key}-unknowns")))
-    if scene.has_data:
+    if scene.has_data and scene.view.path != MIXTURES:
         items.append(menu_item("The open data set", runs("take-unknowns", id=scene.dataset.id), scene.dataset.name))
     return items + _stored_items("unknowns", scene.view[params.DATA]) or [_nothing()]
 
@@ -125,7 +149,17 @@ def take_references(scene: Scene, fields: Fields) -> View:
 def take_selected(scene: Scene, fields: Fields) -> View:
     if not len(rows := own_selection(scene)):
         raise UserError("No sample is selected. Click the pure ones in the score plot, with Shift held down.")
-    return scene.view.having(REFERENCE_ROWS, rows).without(params.REFERENCES, params.SELECTED)
+    return _with_references(scene, rows).without(params.SELECTED)
+
+
+@action("take-sample-reference")
+def take_sample(scene: Scene, fields: Fields) -> View:
+    return _with_references(scene, np.array([fields.index("value", len(scene.spectra))]))
+
+
+def _with_references(scene: Scene, rows: Indices) -> View:
+    """They join the samples that are references already."""
+    return scene.view.having(REFERENCE_ROWS, np.union1d(scene.view[REFERENCE_ROWS], rows)).without(params.REFERENCES)
 
 
 def _name(batch: Callable[[], Batch | None]) -> Props:

@@ -1,6 +1,6 @@
 """Results that give way to a word on what they lack, or on what went wrong."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from dash import html
@@ -8,12 +8,15 @@ from dash.development.base_component import Component
 from flask import g
 
 from analysis.errors import UserError
+from analysis.wording import count
+from components.controls import Does
 from components.identify.enquiry import Enquiry
 from components.parts import Props, part
 from components.scene import Scene
 from components.view import Param
 
 Draw = Callable[[Enquiry], Props]
+MOST_WARNINGS = 3
 
 
 class Stage:
@@ -36,10 +39,11 @@ class Stage:
         )
         part(f"{name}-results", follows)(lambda scene: {"hidden": self._found(scene) is not None})
 
-    def layout(self, *results: Component) -> list[Component]:
+    def layout(self, *results: Component, drop: Does | None = None) -> list[Component]:
+        """`drop` says what becomes of files that are dropped on the results."""
         return [
             html.Div(id=f"{self.name}-empty", className="stage-empty"),
-            html.Div(list(results), id=f"{self.name}-results", className="stage"),
+            html.Div(list(results), id=f"{self.name}-results", className="stage", **drop or {}),
         ]
 
     def part(self, id_: str, *also: Param[Any], later: bool = False) -> Callable[[Draw], Draw]:
@@ -66,14 +70,20 @@ class Stage:
         return known[self, scene]
 
 
-def empty(title: str, words: str | Component, *offers: Component) -> Component:
+def empty(title: str, words: str | Component, *offers: Component, drop: Does | None = None) -> Component:
     said = html.P(words, className="muted") if isinstance(words, str) else words
-    return html.Section([html.H2(title), said, html.Div(list(offers), className="row")], className="card empty")
+    children = [html.H2(title), said, html.Div(list(offers), className="row")]
+    return html.Section(children, className="card empty", **drop or {})
 
 
-def remarks(warnings: list[str], notes: list[str]) -> Component:
-    """Warnings stand in the open, and notes fold away."""
-    shown = [html.P(each, className="warning") for each in warnings]
-    summary = html.Summary("1 note" if len(notes) == 1 else f"{len(notes)} notes")
-    folded = html.Details([summary, html.Ul([html.Li(note) for note in notes], className="notes-list")])
-    return html.Div([*shown, *([folded] if notes else [])], className="remarks")
+def remarks(warnings: Sequence[Any], notes: Sequence[str]) -> Component:
+    """The first warnings stand in the open. Any more fold away, and so do the notes."""
+    shown = [html.P(each, className="warning") for each in warnings[:MOST_WARNINGS]]
+    folded = [
+        html.Details(
+            [html.Summary(count(len(lines), what)), html.Ul(list(map(html.Li, lines)), className="notes-list")]
+        )
+        for lines, what in ((warnings[MOST_WARNINGS:], "more warning"), (notes, "note"))
+        if lines
+    ]
+    return html.Div([*shown, *folded], className="remarks")

@@ -2,17 +2,16 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
+from typing import Any
 
 import numpy as np
 from dash import html
 from dash.development.base_component import Component
 
-from analysis.classes.labels import replicate_column, untrainable_rows
+from analysis.classes.labels import NO_REPLICATES, a_fifth, replicate_column, untrainable_rows
 from analysis.classes.library import Library
-from analysis.classes.training import FEWEST_SPECIMENS, TrainingSet, from_column, from_rows, method_of
+from analysis.classes.training import FEWEST_SPECIMENS, TrainingSet, from_column, from_rows
 from analysis.errors import UserError
-from analysis.recipe import Recipe
 from analysis.spectra import FILE, as_text, is_numeric
 from analysis.wording import count, listed
 from components import params
@@ -31,9 +30,10 @@ from components.controls import (
 from components.explore import scores
 from components.fields import Fields
 from components.figures.base import blank
-from components.identify.enquiry import LIBRARY, Enquiry, example_key
+from components.identify.enquiry import LIBRARY, Enquiry
 from components.identify.frame import own_selection
 from components.identify.libraries import stored
+from components.identify.recipes import other_recipe, recipe_line
 from components.identify.sources import data_menu
 from components.panel import panel
 from components.parts import STORE, Props, action, part
@@ -45,7 +45,6 @@ from service.access import visitor
 from service.access.rules import HOW_TO_GET_IN
 
 REPLICATES = text("replicates")
-NO_REPLICATES = "-"
 _COLUMNS = (params.DATA, params.COLOUR, REPLICATES)
 
 
@@ -94,53 +93,17 @@ def draw_source(scene: Scene) -> Props:
     elif scene.view[LIBRARY]:
         into = "a copy of the open library" if not visitor().may_edit(scene.view[LIBRARY]) else "the open library"
         fresh = button("Start a new one", clears(LIBRARY), "link kept")
-        children += [html.P([f"Classes go into {into}. ", fresh], className="muted"), *_other_recipe(scene)]
+        children += [html.P([f"Classes go into {into}. ", fresh], className="muted"), *other_recipe(scene)]
     return {"children": children}
 
 
-def _other_recipe(scene: Scene) -> list[Component]:
-    """Classes are best compared under one recipe, so the library's is offered where the open one is none of its own."""
-    try:
-        recipes = [model.training.recipe for model in Enquiry.of(scene).library.classes]
-    except UserError:  # the reason stands beside this card
-        return []
-    if not recipes or method_of(scene.recipe) in recipes:
-        return []
-    takes = button("Use that", runs("take-library-recipe"), "link kept")
-    return [html.P([f"The library's recipe differs: {recipe_in_words(recipes[0])}. ", takes], className="warning")]
-
-
-@action("take-library-recipe")
-def take_recipe(scene: Scene, fields: Fields) -> View:
-    first = next((model.training.recipe for model in Enquiry.of(scene).library.classes), scene.recipe)
-    return scene.view_of(replace(scene.recipe, steps=first.steps, pick=first.pick, scale=first.scale))
-
-
-def recipe_line(scene: Scene) -> Component:
-    """The open recipe, and who is left out of it."""
-    aside = [(len(scene.recipe.exclude), "excluded"), (len(scene.recipe.held_out), "held out")]
-    words: list[str | Component] = [
-        f"Recipe: {recipe_in_words(scene.recipe)}. ",
-        link_to_page("Change it on Explore", "/"),
-    ]
-    if left_out := listed(f"{many:,} {fate}" for many, fate in aside if many):
-        words += [html.Br(), f"{left_out}. ", button("Put back", clears(params.EXCLUDED, params.HELD_OUT), "link kept")]
-    return html.P(words, className="muted")
-
-
-def recipe_in_words(recipe: Recipe) -> str:
-    steps = ", ".join(step.title for step in recipe.active_steps) or "no steps"
-    scale = "" if recipe.scale == "none" else f"; {recipe.scale} scaling"
-    return f"{steps}; {recipe.pick.in_words() if str(recipe.pick) else 'all wavelengths'}{scale}"
-
-
-@part("training-by-column", follows=[*_COLUMNS, params.EXCLUDED, params.HELD_OUT])
+@part("training-by-column", follows=[*_COLUMNS, LIBRARY, params.EXCLUDED, params.HELD_OUT])
 def draw_by_column(scene: Scene) -> Props:
     if not scene.has_data:
         return {"children": None}
     heading = html.H3("From a column of labels")
     if (column := _class_column(scene)) is None:
-        adds = link_to_page("Add them on the Data page", "/data")
+        adds = link_to_page("Add them on the Data page", "/data/labels")
         return {"children": [heading, html.P(["These spectra have no labels. ", adds, "."], className="muted")]}
     columns = [(name, name) for name in scene.spectra.metadata]
     replicates = [(NO_REPLICATES, "None"), *(each for each in columns if each[0] != column)]
@@ -152,7 +115,13 @@ def draw_by_column(scene: Scene) -> Props:
         button("Train", runs("train-column"), "primary", disabled=not visitor().may_upload),
     ]
     preview = listed((f"{name or 'no label'} ({size:,})" for name, size in sizes.items()), 5)
-    children = [heading, html.Div(controls, className="row"), html.Small(preview)]
+    about: list[Any] = [f"{preview}. "]
+    if replaced := listed((model.name for model in Enquiry.of(scene).models if model.name in sizes), 3):
+        about.append(f"Training replaces the library's {replaced}. ")
+    if not scene.recipe.held_out:
+        why = "Keep every fifth specimen of each class out of the training, and test those as unknowns"
+        about.append(button("Hold out a fifth", runs("hold-out-a-fifth"), "link kept", title=why))
+    children = [heading, html.Div(controls, className="row"), html.P(about, className="muted")]
     if 0 < len(unfit := untrainable_rows(scene.spectra, column, scene.recipe)) < sizes.total():
         leaves = sets(params.EXCLUDED, np.union1d(scene.view[params.EXCLUDED], unfit))
         lack = f"{count(len(unfit), 'spectrum')} with no label, or in a class of fewer than {FEWEST_SPECIMENS}. "
@@ -160,7 +129,7 @@ def draw_by_column(scene: Scene) -> Props:
     return {"children": children}
 
 
-@part("training-by-selection", follows=[params.DATA, params.SELECTED])
+@part("training-by-selection", follows=[params.DATA, params.COLOUR, params.SELECTED])
 def draw_by_selection(scene: Scene) -> Props:
     if not scene.has_data:
         return {"children": None}
@@ -173,7 +142,10 @@ def draw_by_selection(scene: Scene) -> Props:
         return {"children": [heading, html.Small(how)]}
     controls = form(
         runs("train-selection"),
-        field(f"Name of the class of {count(selected, 'sample')}", text_input({}, name="name", required=True)),
+        field(
+            f"Name of the class of {count(selected, 'sample')}",
+            text_input({}, _label(scene), name="name", required=True),
+        ),
         button("Train class", {}, type="submit", disabled=not visitor().may_upload),
         className="row",
     )
@@ -185,11 +157,29 @@ def draw_by_selection(scene: Scene) -> Props:
     return {"children": [heading, controls, html.Div(others, className="row")]}
 
 
+def _label(scene: Scene) -> str:
+    """The one label of the selected samples, if they share it."""
+    column = _class_column(scene)
+    labels = set(as_text(scene.spectra.column(column)[own_selection(scene)])) if column else set()
+    return labels.pop() if len(labels) == 1 else ""
+
+
+@action("hold-out-a-fifth")
+def hold_out_a_fifth(scene: Scene, fields: Fields) -> View:
+    rows = a_fifth(scene.spectra, _labels_to_train(scene), scene.recipe, _replicates(scene))
+    if not len(rows):
+        raise UserError("No class has five specimens, so none can spare one. Upload unknowns instead.")
+    notify(f"Held out {count(len(rows), 'spectrum')}. Train on the rest, and Verdicts tests them as unknowns.")
+    return scene.view.having(params.HELD_OUT, np.union1d(scene.view[params.HELD_OUT], rows)).without(
+        params.UNKNOWNS, params.SELECTED
+    )
+
+
 @action("train-column", slow=True)
 def train_column(scene: Scene, fields: Fields) -> View:
-    if (column := _class_column(scene)) is None:
-        raise UserError(f"{scene.dataset.name} has no column of labels. Add one, or train from the selection.")
-    classes, notes = from_column(scene.spectra, column, scene.recipe, _replicates(scene), scene.dataset.name)
+    classes, notes = from_column(
+        scene.spectra, _labels_to_train(scene), scene.recipe, _replicates(scene), scene.dataset.name
+    )
     notify(*notes[:3])
     return _trained(scene, classes)
 
@@ -209,13 +199,17 @@ def _trained(scene: Scene, classes: Sequence[TrainingSet]) -> View:
     visitor().check_room_for(0)
     before = Enquiry.of(scene).library if scene.view[LIBRARY] else Library(scene.dataset.name)
     library = before.trained(classes, progress, visitor().instance.settings.limits)
-    if example_key(scene.view[LIBRARY] or scene.dataset.id):
-        library = replace(library, name=f"My {library.name.lower()}")
     view = stored(scene.view, library, trained_on=scene.dataset.id)
     names = [each.name for each in classes]
     replaced = listed(name for name in names if name in before.names)
     notify(f"Trained {listed(names)}." + (f" Back restores the earlier {replaced}." if replaced else ""))
     return view
+
+
+def _labels_to_train(scene: Scene) -> str:
+    if (column := _class_column(scene)) is None:
+        raise UserError(f"{scene.dataset.name} has no column of labels. Add one, or train from the selection.")
+    return column
 
 
 def _class_column(scene: Scene) -> str | None:

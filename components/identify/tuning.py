@@ -1,6 +1,6 @@
 """One class of the library: the rounds of its optimisation, and the user's word on them."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -21,8 +21,8 @@ from components.figures.acceptance import acceptance_figure
 from components.identify.enquiry import Enquiry
 from components.identify.libraries import stored
 from components.identify.library_stage import LIBRARY_STAGE
+from components.identify.recipes import recipe_in_words
 from components.identify.results import links_of, swatch
-from components.identify.training import recipe_in_words
 from components.panel import panel
 from components.parts import Props, action
 from components.scene import Scene
@@ -76,9 +76,8 @@ def draw_rounds(enquiry: Enquiry) -> Props:
 
 def _overruling(enquiry: Enquiry, model: ClassModel) -> list[Component]:
     overrule, names = model.training.overrule, model.training.spectra.names
-    most = min(model.training.specimens_in(model.kept) - 2, int(np.sum(model.pca.eigenvalues > 0)), COMPONENTS_FITTED)
     automatic = "Auto" if overrule.factors else f"Auto ({model.factors})"
-    factors = [("", automatic), *((str(k), str(k)) for k in range(1, most + 1))]
+    factors = [("", automatic), *((str(k), str(k)) for k in range(1, model.most_factors + 1))]
     trimming = [("1", "Set aside"), ("", "Keep")]
     furthest = np.argsort(-model.acceptance.distance(model.d2, model.q))
     members = [(names[row], names[row]) for row in furthest[model.kept[furthest]][:MOST_LISTED]]
@@ -141,11 +140,15 @@ def set_selected_aside(scene: Scene, fields: Fields) -> View:
     return _set_aside(scene, names).without(params.SELECTED)
 
 
+@action("set-wild-aside", slow=True)
+def set_wild_aside(scene: Scene, fields: Fields) -> View:
+    opened = Scene(scene.view.having(CLASS, fields.text("name")))
+    return _set_aside(opened, _model(opened).wild)
+
+
 @action("keep-member", slow=True)
 def keep(scene: Scene, fields: Fields) -> View:
-    overrule, name = _model(scene).training.overrule, fields.text("value")
-    kept, aside = _joined(overrule.keep, [name]), _less(overrule.set_aside, [name])
-    return _retrained(scene, replace(overrule, keep=kept, set_aside=aside))
+    return _retrained(scene, _model(scene).training.overrule.keeping((fields.text("value"),)))
 
 
 @action("retrain-class", slow=True)
@@ -158,10 +161,8 @@ def optimise(scene: Scene, fields: Fields) -> View:
     return _retrained(scene, Overrule())
 
 
-def _set_aside(scene: Scene, names: list[str]) -> View:
-    overrule = _model(scene).training.overrule
-    kept, aside = _less(overrule.keep, names), _joined(overrule.set_aside, names)
-    return _retrained(scene, replace(overrule, keep=kept, set_aside=aside))
+def _set_aside(scene: Scene, names: Sequence[str]) -> View:
+    return _retrained(scene, _model(scene).training.overrule.setting_aside(tuple(names)))
 
 
 def _retrained(scene: Scene, overrule: Overrule, recipe: Recipe | None = None) -> View:
@@ -170,12 +171,3 @@ def _retrained(scene: Scene, overrule: Overrule, recipe: Recipe | None = None) -
     view = stored(scene.view, library)
     notify(f"{library.model(scene.view[CLASS]).summary} Back undoes it.")
     return view
-
-
-def _joined(names: tuple[str, ...], more: Iterable[str]) -> tuple[str, ...]:
-    return tuple(dict.fromkeys([*names, *more]))
-
-
-def _less(names: tuple[str, ...], gone: Iterable[str]) -> tuple[str, ...]:
-    unwanted = set(gone)
-    return tuple(name for name in names if name not in unwanted)

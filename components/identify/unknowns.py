@@ -4,9 +4,9 @@ import numpy as np
 from dash import html
 from dash.development.base_component import Component
 
+from analysis.classes.agreement import agreement
 from analysis.classes.verdicts import Verdicts
-from analysis.spectra import FILE, is_numeric
-from analysis.wording import count
+from analysis.spectra import FILE, as_text, is_numeric
 from components import params
 from components.controls import button, clears, downloads, link_to_page, menu, runs
 from components.identify.enquiry import LIBRARY, Enquiry
@@ -14,7 +14,7 @@ from components.identify.frame import CLASSES, level_select
 from components.identify.libraries import library_menu
 from components.identify.library_stage import LEAD, TITLE
 from components.identify.results import Column, numbers, p_values, words
-from components.identify.sources import unknown_items, unknowns_menu, upload_offer
+from components.identify.sources import unknown_items, unknowns_menu, upload_offer, uploads_for
 from components.identify.stage import empty, remarks
 from components.identify.start import example_offer, file_offer, start, stored_libraries
 
@@ -39,7 +39,7 @@ def lack(enquiry: Enquiry) -> Component | None:
         upload = upload_offer("Upload unknowns", "unknowns", "" if offers else "primary")
         others = menu(button("Choose a data set", {}, "chooser"), unknown_items(enquiry.scene))
         why = f"Add spectra to test against “{name}”: new files, a data set, or samples that you hold out on Classes."
-        return empty("Now, the unknowns", why, *offers, upload, others)
+        return empty("Now, the unknowns", why, *offers, upload, others, drop=uploads_for("unknowns"))
     return None
 
 
@@ -56,13 +56,14 @@ def table_head(enquiry: Enquiry, verdicts: Verdicts, download: str, *options: Co
     warnings = []
     if trained_on := int(np.sum(seen >= 0)):
         warnings.append(
-            f"The library was trained on {count(trained_on, 'spectrum')} among these, which flatters their verdicts."
+            f"The library was trained on {trained_on:,} of these, which flatters their verdicts."
             " Classes has the figures for unseen spectra."
         )
     csv = button("CSV", downloads(download), "quiet small", "download")
+    found = agreement(verdicts, unknowns.spectra)
+    summary = html.P(" ".join([verdicts.summary, *([found.sentence] if found else [])]))
     return [
-        html.Header([html.H2("Verdicts"), html.Div([*options, csv], className="row ends")]),
-        html.P(verdicts.summary),
+        html.Header([html.H2("Verdicts"), summary, html.Div([*options, csv], className="row ends")]),
         remarks(warnings, [*unknowns.notes, *verdicts.notes]),
     ]
 
@@ -80,7 +81,8 @@ def verdict_columns(enquiry: Enquiry, verdicts: Verdicts, accepted_by: str) -> l
         f"by-{outcome}": f"params.data.f2 {test}"
         for outcome, test in (("none", "== 0"), ("one", "== 1"), ("several", "> 1"))
     }
-    labels = [name for name, column in metadata.items() if name != FILE and not is_numeric(column)][:1]
+    texts = [name for name, column in metadata.items() if name != FILE and not is_numeric(column)]
+    labels = [found.column] if (found := agreement(verdicts, enquiry.tested.spectra)) else texts[:1]
     nearest = rows, verdicts.nearest
     return [
         words("Unknown", verdicts.samples, pinned="left", width=124, tooltipField="f0"),
@@ -90,5 +92,5 @@ def verdict_columns(enquiry: Enquiry, verdicts: Verdicts, accepted_by: str) -> l
         numbers("Sigmas", verdicts.mahalanobis[nearest].tolist(), ",.1f"),
         numbers("Q", verdicts.q[nearest].tolist()),
         p_values("p-value", verdicts.p_value[nearest].tolist()),
-        *(words(name, metadata[name].tolist(), cellClass="muted", flex=1.5, tooltipField="f7") for name in labels),
+        *(words(name, as_text(metadata[name]), cellClass="muted", flex=1.5, tooltipField="f7") for name in labels),
     ]

@@ -16,6 +16,7 @@ from components.identify import unknowns
 from components.identify.enquiry import LIBRARY, OF_VERDICTS, Enquiry
 from components.identify.frame import VERDICTS, page
 from components.identify.results import Column, filled, grid, links_of, numbers, p_values
+from components.identify.sources import uploads_for
 from components.identify.stage import Stage
 from components.panel import panel
 from components.parts import Props, download
@@ -51,6 +52,7 @@ def _body() -> list[Component]:
             reading="The class accepts what lies in the shaded corner.",
         ),
         panel("class-pair", "Two classes", reading="Each accepts what lies in its strip."),
+        drop=uploads_for("unknowns"),
     )
 
 
@@ -106,7 +108,8 @@ def draw_sentence(enquiry: Enquiry) -> Props:
 def draw_against(enquiry: Enquiry) -> Props:
     options = [("", "Its best class"), *((str(index), name) for index, name in enumerate(enquiry.library.names))]
     chosen = str(enquiry.view[AGAINST]) if _against(enquiry) else ""
-    return {"children": select(edits(AGAINST) | labelled("Class to explain by"), options, chosen)}
+    against = select(edits(AGAINST) | labelled("Class to explain by"), options, chosen)
+    return {"children": [against, html.Span("Click the table for another", className="muted")]}
 
 
 @STAGE.part("why-graph", params.SELECTED, AGAINST)
@@ -120,16 +123,15 @@ def draw_why(enquiry: Enquiry) -> Props:
 def draw_acceptance(enquiry: Enquiry) -> Props:
     library, name = enquiry.library, _explanation(enquiry).class_name
     plot, index = acceptance_plot(library, name, enquiry.verdicts), library.index(name)
-    figure = acceptance_figure(
-        plot, name, index, enquiry.level, links_of(enquiry, index), enquiry.unknown_rows.tolist()
-    )
+    links, rows = links_of(enquiry, index), enquiry.unknown_rows.tolist()
+    figure = acceptance_figure(plot, name, index, enquiry.level, links, rows, enquiry.explained)
     figure["layout"]["uirevision"] = str([name, *map(enquiry.view.text, OF_VERDICTS)])
     return {"figure": figure}
 
 
 def _pair(enquiry: Enquiry) -> tuple[str, str]:
-    """Those that the view names, or else the first two."""
-    names = enquiry.library.names
+    """Those that the view names, or else the two that are hardest to tell apart."""
+    names = [*enquiry.figures.per_class.closest_pair, *enquiry.library.names]
     across = enquiry.view[ACROSS] if enquiry.view[ACROSS] in names else names[0]
     others = [name for name in names if name != across]
     return across, enquiry.view[UP] if enquiry.view[UP] in others else others[0]
