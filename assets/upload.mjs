@@ -40,9 +40,9 @@ addEventListener("dragover", (event) => {
 });
 
 addEventListener("drop", async (event) => {
-  if (!event.dataTransfer.types.includes("Files")) return;
-  event.preventDefault();
   document.body.classList.remove("dropping");
+  if (event.defaultPrevented || !event.dataTransfer.types.includes("Files")) return;
+  event.preventDefault();
   const wanted = purposeOf(event.target.closest?.("[data-upload]"));
   const items = [...event.dataTransfer.items].filter((item) => item.kind === "file");
   const found = items.map((item) => {
@@ -87,7 +87,8 @@ function upload(files, { action, form, fields }) {
       if (refused.length > 3) alertUser(`${refused.length - 3} more files were left out. The Data page names them.`);
     } else {
       const reason = refusalIn(request.status, request.responseText);
-      if (request.responseText.includes('"inspectable":true')) alertWithOffer(reason, "See how it is read", () => upload(files, TO_CORRECT));
+      const isJson = request.getResponseHeader("Content-Type") === "application/json";
+      if (isJson && JSON.parse(request.responseText).inspectable) alertWithOffer(reason, "See how it is read", () => upload(files, TO_CORRECT));
       else alertUser(reason);
     }
     showProgress(null);

@@ -8,6 +8,7 @@ from analysis.arrays import Indices
 from analysis.editing import Edited
 from analysis.editing.cells import cells_of, column_of
 from analysis.names import distinct
+from analysis.quantities import UNKNOWN_X
 from analysis.spectra import Spectra
 from analysis.wording import listed
 
@@ -29,7 +30,10 @@ def places_in(new: Spectra, old: Spectra) -> Indices:
 
 
 def keep_labels(fresh: Spectra, first: Spectra, edited: Spectra) -> Edited:
-    """`edited` is what the user made of the `first` reading. The names and labels they gave go to the `fresh` one."""
+    """`edited` is what the user made of the `first` reading. What they said goes to the `fresh` one.
+
+    That is names and labels, the columns that they removed, and a unit for an axis that had none.
+    """
     before, after = places_in(first, edited).tolist(), places_in(fresh, edited).tolist()
 
     def given(now: list[str], then: list[str] | None) -> dict[int, str]:
@@ -43,7 +47,8 @@ def keep_labels(fresh: Spectra, first: Spectra, edited: Spectra) -> Edited:
         placed = {after[row]: cell for row, cell in changes.items()}
         return [placed.get(row, cell) for row, cell in enumerate(cells)]
 
-    metadata, lost = dict(fresh.metadata), []
+    removed = first.metadata.keys() - edited.metadata.keys() if min(before) >= 0 else set()  # averaging drops some too
+    metadata, lost = {name: column for name, column in fresh.metadata.items() if name not in removed}, []
     for name, column in edited.metadata.items():
         changes = given(cells_of(column), cells_of(first.metadata[name]) if name in first.metadata else None)
         if any(after[row] >= 0 for row in changes):
@@ -53,4 +58,6 @@ def keep_labels(fresh: Spectra, first: Spectra, edited: Spectra) -> Edited:
             lost.append(f"“{name}”")
     names = distinct(written(list(fresh.names), given(list(edited.names), list(first.names))))
     notes = (f"Your labels in {listed(lost)} belong to other spectra than these, and were not kept.",) if lost else ()
-    return Edited(replace(fresh, names=names, metadata=metadata), notes)
+    unit_was_given = first.x_quantity == fresh.x_quantity == UNKNOWN_X and np.array_equal(fresh.x, edited.x)
+    x_quantity = edited.x_quantity if unit_was_given else fresh.x_quantity
+    return Edited(replace(fresh, names=names, metadata=metadata, x_quantity=x_quantity), notes)

@@ -1,30 +1,35 @@
 """The raw cells of an uploaded file, marked with what they were taken for, and the form that corrects that."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 from dash import html
 from dash.development.base_component import Component
 
+from analysis import readers
 from analysis.errors import UserError
+from analysis.limits import MEGABYTE
+from analysis.quantities import UNKNOWN_X, UNKNOWN_Y
 from analysis.readers.correcting import is_table
 from analysis.readers.preview import Preview, preview
 from analysis.wording import count
 from components import params
 from components.controls import Does, button, clears, edits, field, labelled, runs, select, text_input
 from components.data import draft
-from components.data.draft import DRAFT, ENTRIES, corrections_of, file_names
+from components.data.card import card
+from components.data.draft import DRAFT, ENTRIES, corrections_of, instructions_of
+from components.data.files import FILE, content_of, files_of, left_out, shown_file
 from components.data.grid import LEGEND, columns_to_show, grid
-from components.data.heading import card
 from components.parts import Props, part
 from components.scene import Scene
-from components.view import whole_number
+from components.view import Param
 from service.access import visitor
 
-FILE = whole_number("file", 1, 1_000_000)
 LINES = 14
 MOST_COLUMNS = 10_000
-_FOLLOWED = (params.DATA, FILE, DRAFT)
+READ_WHOLE_BYTES = 5 * MEGABYTE
+_FOLLOWED: list[Param[Any]] = [params.DATA, FILE, *DRAFT]
 _LABELS = {
     "sheet": "Sheet",
     "layout": "Spectra lie",
@@ -40,14 +45,18 @@ _TYPED = ("header_row", "spectrum_columns")
 
 @dataclass(frozen=True)
 class Look:
-    """A look into one file. There is no `table` in an instrument's own format."""
+    """A look into one file. There is no `table` in an instrument's own format. `units` are those that it states."""
 
     table: Preview | None = None
     problem: str | None = None
+    units: tuple[str, str] = ("", "")
 
 
 def layout() -> Component:
-    chooser = html.Div(field("File", select(edits(FILE), id="file-select")), id="file-field")
+    scope = select(runs("correction-scope"), id="scope-select")
+    chooser = html.Div(
+        [field("File", select(edits(FILE), id="file-select")), field("Corrections apply to", scope)], id="file-field"
+    )
     return card(
         "How the files were read",
         html.Div([chooser, *map(_control, _LABELS)], id="corrections", className="corrections"),
@@ -65,47 +74,62 @@ def _corrects(name: str) -> Does:
     return runs("correct", what=name)
 
 
-def _place(scene: Scene) -> int:
-    return min(scene.view[FILE] or 1, len(file_names(scene))) - 1
-
-
 def _look(scene: Scene) -> Look:
-    if not file_names(scene):
+    if not (member := shown_file(scene)):
         return Look()
-    place, corrections = _place(scene), corrections_of(scene)
+    corrections = replace(corrections_of(scene), x_quantity=None, y_quantity=None)
 
     def look() -> Look:
-        file, limits = draft.file_at(scene, place), visitor().instance.settings.limits
+        file, limits = content_of(scene, member), visitor().instance.settings.limits
         try:
             table = preview(file, limits, corrections, LINES, MOST_COLUMNS) if is_table(file) else None
+            if table and (table.problem or len(file.content) > READ_WHOLE_BYTES):
+                return Look(table, table.problem)
+            reading = readers.read([file], limits, corrections)
         except UserError as error:
             return Look(problem=str(error))
-        return Look(table, table.problem if table else None)
+        if reading.refused:
+            return Look(table, reading.refused[0].reason)
+        x, y = reading.blocks[0].x_quantity, reading.blocks[0].y_quantity
+        along = "not stated" if x == UNKNOWN_X else x.unit or x.name
+        return Look(table, units=(along, "not stated" if y == UNKNOWN_Y else y.name.lower()))
 
-    return scene.remember(("look", place, corrections), look)
+    return scene.remember(("look", member.place, corrections), look)
 
 
 @part("corrections", follows=[params.DATA])
 def show_form(scene: Scene) -> Props:
-    return {"hidden": not file_names(scene)}
+    return {"hidden": not files_of(scene)}
 
 
 @part("file-field", follows=[params.DATA])
 def show_chooser(scene: Scene) -> Props:
-    return {"hidden": len(file_names(scene)) < 2}
+    return {"hidden": len(files_of(scene)) < 2}
 
 
 @part("file-select", follows=[params.DATA, FILE])
 def draw_chooser(scene: Scene) -> Props:
-    options = [(str(number), name) for number, name in enumerate(file_names(scene), 1)]
-    return {"value": str(_place(scene) + 1)} | ({} if scene.keeps(params.DATA) else {"options": options})
+    shown, refused = shown_file(scene), set(left_out(scene, scene.dataset.refused).values())
+    options = [(str(file.place + 1), file.name + " (left out)" * (file in refused)) for file in files_of(scene)]
+    return {"value": str(shown.place + 1) if shown else ""} | ({} if scene.keeps(params.DATA) else {"options": options})
+
+
+@part("scope-select", follows=_FOLLOWED)
+def draw_scope(scene: Scene) -> Props:
+    shown, instructions = shown_file(scene), instructions_of(scene)
+    others = any(not shown or key != shown.key for key, _ in instructions.exceptions)
+    options = [("all", "All files that have none of their own" if others else "All files"), ("one", "This file only")]
+    return {"options": options, "value": "one" if shown and instructions.excepts(shown.key) else "all"}
 
 
 def _applies(name: str, scene: Scene) -> bool:
     """A correction that is in force always shows, so that it can be taken back."""
-    corrections, table = corrections_of(scene), _look(scene).table
-    if getattr(corrections, name) is not None or name.endswith("quantity"):
+    corrections, look = corrections_of(scene), _look(scene)
+    table = look.table
+    if getattr(corrections, name) is not None:
         return True
+    if name.endswith("quantity"):
+        return bool(table or not look.problem)
     if table is None:
         return False
     layout = corrections.layout or table.layout
@@ -120,7 +144,7 @@ def _as_found(name: str, scene: Scene) -> str:
     """What the reader made of it, in a word or two."""
     table = _look(scene).table
     if name.endswith("quantity"):
-        return ""
+        return _look(scene).units[name == "y_quantity"]
     if table is None or table.problem:
         return ((table and table.sheet) or "") if name == "sheet" else ""
 
@@ -178,21 +202,19 @@ for _name in _LABELS:
 def draw_bar(scene: Scene) -> Props:
     if not draft.is_drafting(scene):
         return {"children": None, "hidden": True}
-    files = len(file_names(scene))
-    which = "the file" if files == 1 else f"all {count(files, 'file')}"
     said = (
-        f"This is a preview. Apply reads {which} again in this way. Your labels stay with their spectra;"
-        " averaging, converting and mending gaps are undone."
+        "This is a preview until you apply it. Your labels will stay with their spectra;"
+        " averaging, converting and mending gaps will be undone."
     )
-    buttons = [button("Apply", runs("read-again"), "primary"), button("Discard", clears(DRAFT))]
+    buttons = [button("Apply", runs("read-again"), "primary"), button("Discard", clears(*DRAFT))]
     return {"children": html.Div([html.P(said), *buttons], className="callout draft"), "hidden": False}
 
 
 @part("cells", follows=_FOLLOWED)
 def draw_cells(scene: Scene) -> Props:
-    if not (names := file_names(scene)):
+    if not (member := shown_file(scene)):
         return {"children": html.P(_why_no_files(scene), className="muted")}
-    look, name = _look(scene), names[_place(scene)]
+    look, name = _look(scene), member.name
     problem = html.P(look.problem, className="callout problem", role="alert") if look.problem else None
     if look.table is None:
         own_format = f"{name} is no table of cells. An instrument's own format says itself where its spectra are."

@@ -1,7 +1,6 @@
 """Corrections that are being tried out. They stand in the link until they are applied, which makes a new version."""
 
 from dataclasses import replace
-from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -11,9 +10,11 @@ from analysis.editing.rereading import places_in
 from analysis.errors import UserError
 from analysis.pick import runs
 from analysis.quantities import Quantity
-from analysis.readers.contract import Corrections, File
-from analysis.readers.correcting import members
+from analysis.readers.contract import Corrections
+from analysis.readers.correcting import Instructions
 from components import params
+from components.data.files import FILE, Member, files_of, shown_file
+from components.data.sample_sheet import SHEET_NOTES
 from components.fields import STALE, Fields
 from components.frame.summary import how_read
 from components.frame.versions import moved
@@ -107,30 +108,55 @@ def _write(corrections: Corrections | None) -> str:
     return View().edited(texts).query or "as-found"
 
 
-DRAFT = Param("reading", _read, _write)
+def _read_exceptions(text: str) -> dict[str, Corrections | None]:
+    return {key: _read("" if own == _LIKE_ALL else own) for key, own in View.parse(f"?{text}").texts.items()}
+
+
+def _write_exceptions(changes: dict[str, Corrections | None]) -> str:
+    return View().edited({key: _write(changes[key]) or _LIKE_ALL for key in sorted(changes)}).query
+
+
+_LIKE_ALL = "like-all"
+GENERAL = Param("reading", _read, _write)
+EXCEPTIONS = Param("exceptions", _read_exceptions, _write_exceptions)
+DRAFT: tuple[Param[Any], ...] = (GENERAL, EXCEPTIONS)
+"""They hold only what differs from the data set's own instructions."""
+
+
+def instructions_of(scene: Scene) -> Instructions:
+    stored = scene.dataset.instructions
+    return replace(stored, general=scene.view[GENERAL] or stored.general).excepting(scene.view[EXCEPTIONS])
 
 
 def corrections_of(scene: Scene) -> Corrections:
-    return scene.view[DRAFT] or scene.dataset.corrections
+    """Those of the file that is shown."""
+    file = shown_file(scene)
+    return instructions_of(scene).for_key(file.key if file else "")
 
 
 def is_drafting(scene: Scene) -> bool:
-    return corrections_of(scene) != scene.dataset.corrections and bool(file_names(scene))
+    return instructions_of(scene).tidied() != scene.dataset.instructions and bool(files_of(scene))
 
 
-def file_names(scene: Scene) -> list[str]:
-    """Empty for a visitor who may not see the files."""
-    if not visitor().may_edit(scene.dataset.id):
-        return []
-    limits = visitor().instance.settings.limits
-    return scene.remember(
-        "files", lambda: [file.name for file in members(visitor().originals(scene.dataset.id), limits)]
-    )
+def _correcting_only(scene: Scene, file: Member) -> View:
+    """The view in which that file is shown, and corrections touch no other."""
+    instructions = instructions_of(scene)
+    wanted = instructions.excepting({file.key: instructions.for_key(file.key)})
+    return _drafting(scene, wanted).having(FILE, file.place + 1)
 
 
-def file_at(scene: Scene, place: int) -> File:
-    files = members(visitor().originals(scene.dataset.id), visitor().instance.settings.limits)
-    return next(islice(files, place, None))
+def _drafting(scene: Scene, wanted: Instructions) -> View:
+    stored = scene.dataset.instructions
+    dropped = dict.fromkeys(key for key, _ in stored.exceptions - wanted.exceptions)
+    changes = {**dropped, **dict(wanted.exceptions - stored.exceptions)}
+    general = None if wanted.general == stored.general else wanted.general
+    return scene.view.having(GENERAL, general).having(EXCEPTIONS, changes)
+
+
+def _shown(scene: Scene) -> Member:
+    if file := shown_file(scene):
+        return file
+    raise UserError(STALE)
 
 
 @action("inspect")
@@ -146,12 +172,29 @@ def correct(scene: Scene, fields: Fields) -> View:
         raise UserError(STALE)
     value = View(texts={name: fields.text("value") if name == "sheet" else fields.text("value").strip()})[ENTRIES[name]]
     changes: dict[str, Any] = {**dict.fromkeys(_OUTDATES.get(name, ())), name: value}
-    wanted = replace(corrections_of(scene), **changes)
-    return scene.view.having(DRAFT, None if wanted == scene.dataset.corrections else wanted)
+    wanted, instructions, key = replace(corrections_of(scene), **changes), instructions_of(scene), _shown(scene).key
+    if instructions.excepts(key):
+        return _drafting(scene, instructions.excepting({key: wanted}))
+    return _drafting(scene, replace(instructions, general=wanted))
+
+
+@action("correction-scope")
+def set_scope(scene: Scene, fields: Fields) -> View:
+    if fields.text("value") == "one":
+        return _correcting_only(scene, _shown(scene))
+    return _drafting(scene, instructions_of(scene).excepting({_shown(scene).key: None}))
+
+
+@action("correct-one")
+def correct_one(scene: Scene, fields: Fields) -> View:
+    files = files_of(scene)
+    return _correcting_only(scene, files[fields.index("place", len(files))])
 
 
 @action("read-again")
 def read_again(scene: Scene, fields: Fields) -> View:
-    dataset = visitor().reread(scene.dataset.id, corrections_of(scene))
+    """With `plots` it goes on to Explore."""
+    dataset = visitor().reread(scene.dataset.id, instructions_of(scene))
     notify(f"Read again as {how_read(dataset)}. Back undoes it.")
-    return moved(scene, dataset, places_in(dataset.spectra, scene.spectra)).without(DRAFT)
+    view = moved(scene, dataset, places_in(dataset.spectra, scene.spectra)).without(*DRAFT, SHEET_NOTES)
+    return view.without(FILE).at("/") if fields.text("plots") else view

@@ -62,8 +62,11 @@ def _taken_for(table: Preview, place: int, column: int) -> str:
     """Over spectra in rows the header is the axis, and over spectra in columns it names them."""
     row: RowRole = table.row_roles[place]
     role: ColumnRole = table.column_roles[column]
-    if row == "unused":
+    cells = table.cells[place]
+    if row == "unused" or (row == "header" and not cells[column]):
         return "unused"
+    if row == "header" and role == "axis" and table.layout == "pairs" and cells[column + 1 : column + 2] == ("",):
+        return "name"  # it stands over the whole pair
     if row == "header" and role == "spectrum" and table.layout != "long":
         return "axis" if table.layout == "rows" else "name"
     return role

@@ -6,7 +6,8 @@ from dash import html
 from dash.development.base_component import Component
 
 from components import params
-from components.controls import labelled, link_to_page
+from components.controls import button, labelled, link_to_page, runs
+from components.data.draft import DRAFT, is_drafting
 from components.frame.summary import how_read, simulated_badge
 from components.frame.table_edits import why_not
 from components.parts import Props, part
@@ -22,19 +23,23 @@ def layout(path: str) -> list[Component]:
     bar = [
         html.Div(id="data-title"),
         html.Nav(links, **labelled("Data")),
-        link_to_page("Show the plots", "/", className="button primary"),
+        html.Div(id="to-the-plots"),
     ]
     return [html.Header(bar), html.P(id="data-locked", className="callout")]
-
-
-def card(title: str, *children: Any, **props: Any) -> Component:
-    return html.Section([html.H2(title), *children], **{"className": "card data-card", **labelled(title), **props})
 
 
 @part("data-title", follows=[params.DATA])
 def draw_title(scene: Scene) -> Props:
     about = html.P([simulated_badge(scene.dataset), how_read(scene.dataset)], className="row muted")
     return {"children": [html.H1(scene.dataset.name), about]}
+
+
+@part("to-the-plots", follows=[params.DATA, *DRAFT])
+def draw_way_on(scene: Scene) -> Props:
+    """The plots would else show the old reading to someone who has just seen the new one."""
+    if is_drafting(scene):
+        return {"children": button("Apply and show the plots", runs("read-again", plots="1"), "primary")}
+    return {"children": link_to_page("Show the plots", "/", className="button primary")}
 
 
 @part("data-locked", follows=[])

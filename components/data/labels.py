@@ -1,7 +1,5 @@
 """Labels from names and from a sample sheet; renaming and removing columns; averaging replicates."""
 
-from dataclasses import replace
-
 import numpy as np
 from dash import html
 from dash.development.base_component import Component
@@ -10,18 +8,16 @@ from analysis.arrays import Indices
 from analysis.editing import Edited, cells
 from analysis.editing.name_parts import Split, label_from, splits
 from analysis.editing.replicates import average_replicates
-from analysis.editing.sample_sheet import join_sample_sheet
 from analysis.spectra import FILE, as_text
-from analysis.wording import count, listed
+from analysis.wording import listed
 from components import params
-from components.controls import Native, button, edits, field, form, labelled, runs, runs_on_file, select, text_input
-from components.data.heading import card
+from components.controls import Native, button, edits, field, form, labelled, runs, select, text_input
+from components.data import sample_sheet
+from components.data.card import card
 from components.fields import Fields
-from components.figures.colouring import telling_column
 from components.frame.table_edits import free_column
-from components.frame.versions import changed, relabelled, stored
+from components.frame.versions import changed, relabelled
 from components.parts import Props, action, part
-from components.rows import rows_param
 from components.scene import Scene
 from components.telling import notify
 from components.view import Param, View, text
@@ -30,22 +26,13 @@ from service.access import visitor
 
 COLUMN = text("column")
 REPLICATES = text("replicates")
-SHEET_NOTES = rows_param("sheet-notes")
-"""Which of the data set's notes tell of the sample sheet that was just joined."""
 EXAMPLES = 4
-MOST_UNMATCHED = 500
 
 
 def layout() -> Component:
-    about_sheet = "A CSV or Excel table with a column of sample or file names. Its other columns become labels."
     cards = [
         card("From the names", html.Div(id="name-splits")),
-        card(
-            "From a sample sheet",
-            html.P(about_sheet, className="muted"),
-            html.Div(button("Choose a sample sheet", runs_on_file("join-sheet"), "small", "upload")),
-            html.Div(id="sheet-notes", role="status"),
-        ),
+        sample_sheet.layout(),
         card(
             "Rename or remove a column",
             select(edits(COLUMN) | labelled("Column to rename or remove"), id="column-select"),
@@ -99,30 +86,6 @@ def _choice(split: Split, paths: tuple[str, ...], names: tuple[str, ...], chosen
 def label_from_names(scene: Scene, fields: Fields) -> View:
     edited = label_from(scene.spectra, fields.text("split"), fields.text("column"))
     return relabelled(scene, edited).having(params.COLOUR, list(edited.spectra.metadata)[-1])
-
-
-@action("join-sheet")
-def join_sheet(scene: Scene, fields: Fields) -> View:
-    file = fields.file()
-    joined = join_sample_sheet(scene.spectra, file, visitor().instance.settings.limits)
-    unmatched = (
-        (joined.unlabelled, f"{count(len(joined.unlabelled), 'sample')} not in {file.name[:200]}"),
-        (joined.unused, f"{count(len(joined.unused), 'name')} in {file.name[:200]} that no sample has"),
-    )
-    notes = [joined.notes[0], *(f"{what}: {listed(names, MOST_UNMATCHED)}." for names, what in unmatched if names)]
-    view = scene.view.having(params.DATA, stored(scene, joined.spectra, *notes).id)
-    added = [name for name in joined.spectra.metadata if name not in scene.spectra.metadata]
-    colour = telling_column(replace(joined.spectra, metadata={name: joined.spectra.metadata[name] for name in added}))
-    view = view.having(params.COLOUR, colour) if colour else view
-    return view.having(SHEET_NOTES, len(scene.dataset.notes) + np.arange(len(notes)))
-
-
-@part("sheet-notes", follows=[params.DATA, SHEET_NOTES])
-def draw_sheet_notes(scene: Scene) -> Props:
-    notes = [scene.dataset.notes[place] for place in scene.view[SHEET_NOTES][:3] if place < len(scene.dataset.notes)]
-    return {
-        "children": [html.P(note, className="callout scrolls" if place else "") for place, note in enumerate(notes)]
-    }
 
 
 def _chosen(scene: Scene, param: Param[str]) -> str:

@@ -1,6 +1,6 @@
 """What came of the reading: a small plot of the spectra, the files that were left out, and the notes."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 from dash import html
@@ -11,8 +11,9 @@ from analysis.errors import UserError
 from analysis.readers import Loaded
 from analysis.wording import count
 from components import params
-from components.controls import labelled
-from components.data.draft import DRAFT, corrections_of, is_drafting
+from components.controls import button, labelled, runs
+from components.data.draft import DRAFT, instructions_of, is_drafting
+from components.data.files import Member, files_of, left_out
 from components.figures.base import ACCENT, blank
 from components.figures.colouring import Colouring, Group
 from components.figures.spectra import spectra_figure
@@ -23,7 +24,7 @@ from components.scene import Scene
 from service.access import visitor
 
 MOST_LISTED = 50
-_FOLLOWED = (params.DATA, DRAFT)
+_FOLLOWED = (params.DATA, *DRAFT)
 
 
 def layout() -> list[Component]:
@@ -32,18 +33,18 @@ def layout() -> list[Component]:
 
 def _result(scene: Scene) -> Loaded | str:
     """The data set, or what the corrections on trial would make of it, or why they would make nothing."""
-    dataset, corrections = scene.dataset, corrections_of(scene)
+    dataset, instructions = scene.dataset, instructions_of(scene).tidied()
     if not is_drafting(scene):
         return Loaded(dataset.spectra, dataset.notes, dataset.refused, how_read(dataset))
 
     def read() -> Loaded | str:
         files, limits = visitor().originals(dataset.id), visitor().instance.settings.limits
         try:
-            return readers.load(files, limits, corrections, strict=False)
+            return readers.load(files, limits, instructions, strict=False)
         except UserError as error:
             return str(error)
 
-    return scene.remember(("reading", corrections), read)
+    return scene.remember(("reading", instructions), read)
 
 
 @part("result-graph", follows=_FOLLOWED, later=True)
@@ -74,16 +75,24 @@ def draw_notes(scene: Scene) -> Props:
     children = []
     if refused:
         heading = "Nothing can be read" if isinstance(result, str) else f"{len(refused):,} left out"
-        children += [html.H2(heading, className="beyond"), _listing(refused, "Left out")]
+        files = left_out(scene, refused[:MOST_LISTED]) if len(files_of(scene)) > 1 else {}
+        offers = {reason: _offer(file) for reason, file in files.items() if not file.foreign}
+        children += [html.H2(heading, className="beyond"), _listing(refused, "Left out", offers)]
     if notes or not refused:
-        children += [html.H2(count(len(notes), "note") if notes else "Notes"), _listing(notes, "Notes")]
+        children += [html.H2(count(len(notes), "note") if notes else "Notes"), _listing(notes, "Notes", {})]
     return {"children": children}
 
 
-def _listing(sentences: Sequence[str], name: str) -> Component:
+def _offer(file: Member) -> Component:
+    return button("See how it is read", runs("correct-one", place=file.place), "link")
+
+
+def _listing(sentences: Sequence[str], name: str, offers: Mapping[str, Component]) -> Component:
     """Thousands of list items would be slow to draw, so all but the first are one block of text."""
     if not sentences:
         return html.P("Nothing had to be decided or changed.", className="muted")
-    items = html.Ul([html.Li(sentence) for sentence in sentences[:MOST_LISTED]], className="notes-list")
+    items = html.Ul(
+        [html.Li([each, " ", offers.get(each)]) for each in sentences[:MOST_LISTED]], className="notes-list"
+    )
     rest = html.P("\n".join(sentences[MOST_LISTED:]), className="further-notes") if sentences[MOST_LISTED:] else None
     return html.Div([items, rest], className="scrolls", tabIndex=0, role="group", **labelled(name))

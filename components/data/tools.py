@@ -13,8 +13,8 @@ from analysis.quantities import UNKNOWN_X, Quantity
 from analysis.wording import count, listed
 from components import params
 from components.controls import button, downloads, labelled, runs, select, uploads
+from components.data.card import card
 from components.data.draft import X_QUANTITIES, quantity
-from components.data.heading import card
 from components.fields import STALE, Fields
 from components.frame.gaps import gap_buttons, gappy_rows
 from components.frame.versions import changed, moved, places_by_name

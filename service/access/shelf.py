@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from analysis.examples import EXAMPLES
-from analysis.readers.contract import Corrections
+from analysis.readers.correcting import Instructions
 from analysis.spectra import Spectra
 from analysis.wording import count
 from service.store.encoding import Body
@@ -20,13 +20,13 @@ class DataSet:
     notes: tuple[str, ...]
     summary: str
     simulated: bool
-    corrections: Corrections
+    instructions: Instructions
     how: str
     refused: tuple[str, ...]
 
     @classmethod
     def of(cls, id: str, name: str, body: Body, simulated: bool) -> "DataSet":
-        read = body.corrections, body.how, body.refused
+        read = body.instructions, body.how, body.refused
         return cls(id, name, body.spectra, body.notes, summary_of(body.spectra), simulated, *read)
 
 

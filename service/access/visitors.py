@@ -9,7 +9,8 @@ from analysis import readers
 from analysis.editing.rereading import keep_labels
 from analysis.errors import UserError
 from analysis.readers import Loaded
-from analysis.readers.contract import Corrections, File
+from analysis.readers.contract import File
+from analysis.readers.correcting import Instructions, extended, refused_file
 from analysis.spectra import Spectra
 from service import typed
 from service.access.rules import TAKEN_OUT, Rules
@@ -77,23 +78,17 @@ class Visitor(Rules):
     def revise(self, id: str, spectra: Spectra, notes: Sequence[str]) -> DataSet:
         """The next version of one's own data set, or else one's own copy."""
         earlier = self.open(id)
-        return self._revise(id, Body(spectra, tuple(notes), earlier.corrections, earlier.how, earlier.refused))
+        return self._revise(id, Body(spectra, tuple(notes), earlier.instructions, earlier.how, earlier.refused))
 
     def extend(self, id: str, files: Sequence[File]) -> tuple[DataSet, Loaded]:
-        """The next version, with the spectra of more files, which join the originals.
-
-        They need not be laid out as the earlier ones were, so the corrections of those are only a second try.
-        """
+        """The next version, with the spectra of more files, which join the originals."""
         earlier, limits = self.open(id), self.instance.settings.limits
-        try:
-            loaded = readers.add(earlier.spectra, files, limits)
-        except UserError:
-            if earlier.corrections == Corrections():
-                raise
-            loaded = readers.add(earlier.spectra, files, limits, earlier.corrections)
-        sent_again = tuple(file.name + after for file in files for after in " :,")
-        refused = (*(reason for reason in earlier.refused if not reason.startswith(sent_again)), *loaded.refused)
-        body = Body(loaded.spectra, (*earlier.notes, *loaded.notes), earlier.corrections, loaded.how, refused)
+        corrected = earlier.instructions != Instructions()
+        instructions = extended(earlier.instructions, self.originals(id) if corrected else [], files, limits)
+        loaded = readers.add(earlier.spectra, files, limits, instructions)
+        sent_again = {file.name for file in files}
+        refused = (*(reason for reason in earlier.refused if not refused_file(reason, sent_again)), *loaded.refused)
+        body = Body(loaded.spectra, (*earlier.notes, *loaded.notes), instructions, loaded.how, refused)
         return self._revise(id, body, files), loaded
 
     def originals(self, id: str) -> list[File]:
@@ -102,18 +97,19 @@ class Visitor(Rules):
             item, _ = self.data_set(db, id)
             return data_sets.originals(db, id) if self.may_change(db, item) else []
 
-    def reread(self, id: str, corrections: Corrections) -> DataSet:
+    def reread(self, id: str, instructions: Instructions) -> DataSet:
         """A new version, read afresh from the original files. Labels that were added stay with their spectra."""
         if not (files := self.originals(id)):
             raise UserError("Only a data set that you uploaded can be read again, as that takes its original files.")
         earlier, limits = self.open(id), self.instance.settings.limits
-        loaded = readers.load(files, limits, corrections, strict=False)
+        loaded = readers.load(files, limits, instructions, strict=False)
         try:
-            first = readers.load(files, limits, earlier.corrections, strict=False).spectra
+            first = readers.load(files, limits, earlier.instructions, strict=False).spectra
         except UserError:  # files that were added later may not go together in one reading
             first = loaded.spectra
         spectra, notes = keep_labels(loaded.spectra, first, earlier.spectra)
-        return self._revise(id, Body.of(replace(loaded, spectra=spectra, notes=(*loaded.notes, *notes)), corrections))
+        kept = replace(loaded, spectra=spectra, notes=(*loaded.notes, *notes))
+        return self._revise(id, Body.of(kept, instructions.tidied()))
 
     def rename(self, id: str, name: str) -> None:
         """Renames all versions of a data set or a library."""

@@ -16,6 +16,7 @@ import numpy as np
 from analysis.combining.part import Loaded
 from analysis.quantities import Quantity
 from analysis.readers.contract import Corrections, File
+from analysis.readers.correcting import Instructions
 from analysis.spectra import Spectra, is_numeric
 from service.store.contents import Pieces
 
@@ -26,13 +27,13 @@ class Body:
 
     spectra: Spectra
     notes: tuple[str, ...] = ()
-    corrections: Corrections = field(default_factory=Corrections)
+    instructions: Instructions = field(default_factory=Instructions)
     how: str = ""
     refused: tuple[str, ...] = ()
 
     @classmethod
-    def of(cls, loaded: Loaded, corrections: Corrections) -> "Body":
-        return cls(loaded.spectra, loaded.notes, corrections, loaded.how, loaded.refused)
+    def of(cls, loaded: Loaded, instructions: Instructions) -> "Body":
+        return cls(loaded.spectra, loaded.notes, instructions, loaded.how, loaded.refused)
 
 
 def pack_json(value: Any) -> Pieces:
@@ -48,6 +49,8 @@ def pack_matrix(spectra: Spectra) -> Pieces:
 
 
 def pack_labels(body: Body) -> Pieces:
+    exceptions = {key: _said(own) for key, own in body.instructions.exceptions}
+    if_any = {"exceptions": exceptions, "how": body.how, "refused": body.refused}
     spectra = body.spectra
     metadata = [
         {"name": name, "numbers": np.where(np.isfinite(column), column.astype(object), np.array(None)).tolist()}
@@ -62,9 +65,9 @@ def pack_labels(body: Body) -> Pieces:
             "x_quantity": asdict(spectra.x_quantity),
             "y_quantity": asdict(spectra.y_quantity),
             "notes": body.notes,
-            "corrections": {name: value for name, value in asdict(body.corrections).items() if value is not None},
+            "corrections": _said(body.instructions.general),
         }
-        | {name: told for name, told in (("how", body.how), ("refused", body.refused)) if told}
+        | {name: told for name, told in if_any.items() if told}
     )
 
 
@@ -81,9 +84,18 @@ def unpack_body(matrix: bytearray, packed_labels: bytearray) -> Body:
         array.flags.writeable = False  # every visitor is given these same arrays
     quantities = Quantity(**labels["x_quantity"]), Quantity(**labels["y_quantity"])
     spectra = Spectra(rows[0], rows[1:], tuple(labels["names"]), metadata, *quantities)
-    corrections = {name: _correction(value) for name, value in labels["corrections"].items()}
+    exceptions = frozenset((key, _corrections(own)) for key, own in labels.get("exceptions", {}).items())
+    instructions = Instructions(_corrections(labels["corrections"]), exceptions)
     how, refused = labels.get("how", ""), tuple(labels.get("refused", ()))
-    return Body(spectra, tuple(labels["notes"]), Corrections(**corrections), how, refused)
+    return Body(spectra, tuple(labels["notes"]), instructions, how, refused)
+
+
+def _said(corrections: Corrections) -> dict[str, Any]:
+    return {name: value for name, value in asdict(corrections).items() if value is not None}
+
+
+def _corrections(said: dict[str, Any]) -> Corrections:
+    return Corrections(**{name: _correction(value) for name, value in said.items()})
 
 
 def _correction(value: Any) -> Any:

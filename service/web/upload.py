@@ -4,6 +4,7 @@ import errno
 import io
 import shutil
 import threading
+from contextlib import suppress
 from http import HTTPStatus
 from pathlib import PurePosixPath
 from tempfile import SpooledTemporaryFile
@@ -19,8 +20,9 @@ from analysis import readers
 from analysis.errors import UserError
 from analysis.limits import MEGABYTE, Limits
 from analysis.readers import Loaded
-from analysis.readers.contract import Corrections, File
-from analysis.readers.correcting import forced_layout
+from analysis.readers.contract import File
+from analysis.readers.correcting import Instructions, forced_layout, refused_file
+from analysis.spectra import FILE
 from analysis.wording import count, listed
 from service import typed
 from service.access import visitor
@@ -49,16 +51,18 @@ def upload() -> dict[str, Any] | tuple[dict[str, Any], HTTPStatus]:
             if add_to := form.get("add_to"):
                 stored, loaded = visitor().extend(add_to, files)
             else:
-                corrections = (form.get("anyhow") and forced_layout(files, settings.limits)) or Corrections()
+                for_pca, instructions = form.get("least") == "2", Instructions()
                 try:
-                    loaded = readers.load(files, settings.limits, corrections, strict=False)
+                    loaded = readers.load(files, settings.limits, strict=False)
                 except UserError as error:
-                    if form.get("least") == "2" and forced_layout(files, settings.limits):
+                    if not (for_pca or form.get("anyhow")) or not (forced := _way_in(files, settings.limits)):
+                        raise
+                    if for_pca:
                         return _inspectable(str(error))
-                    raise
-                if form.get("least") == "2" and (reason := _unfit_for_pca(loaded, files)):
+                    instructions, loaded = forced
+                if for_pca and (reason := _unfit_for_pca(loaded, files)):
                     return _inspectable(reason)
-                stored = visitor().add(_name_for(files), Body.of(loaded, corrections), files)
+                stored = visitor().add(_name_for(_used(files, loaded)), Body.of(loaded, instructions), files)
     return {
         "id": stored.id,
         "url": f"{settings.prefix}?data={stored.id}",
@@ -67,6 +71,13 @@ def upload() -> dict[str, Any] | tuple[dict[str, Any], HTTPStatus]:
         "notes": loaded.notes,
         "refused": loaded.refused,
     }
+
+
+def _way_in(files: list[File], limits: Limits) -> tuple[Instructions, Loaded] | None:
+    with suppress(UserError):
+        if forced := forced_layout(files, limits):
+            return Instructions(forced), readers.load(files, limits, forced, strict=False)
+    return None
 
 
 def _inspectable(reason: str) -> tuple[dict[str, Any], HTTPStatus]:
@@ -124,11 +135,16 @@ def _path(given: str) -> str:
     return "/".join(step for step in steps if step not in ("", ".", ".."))[-1000:] or "unnamed"
 
 
+def _used(files: list[File], loaded: Loaded) -> list[File]:
+    """A stray file that was left out has no part in the data set's name."""
+    names, sources = {file.name for file in files}, set(loaded.spectra.metadata.get(FILE, ()))
+    strays = {refused_file(reason, names) for reason in loaded.refused} - sources
+    return [file for file in files if file.name not in strays] or files
+
+
 def _name_for(files: list[File]) -> str:
     paths = [PurePosixPath(file.name) for file in files]
-    if len(files) == 1:
-        name = paths[0].stem
-    elif len({path.parts[0] for path in paths}) == 1 and len(paths[0].parts) > 1:
+    if len(files) > 1 and len({path.parts[0] for path in paths}) == 1 and len(paths[0].parts) > 1:
         name = paths[0].parts[0]
     else:
         name = listed([path.stem for path in paths], 2)

@@ -6,6 +6,7 @@ import pytest
 from analysis.errors import UserError
 from analysis.quantities import WAVENUMBER
 from analysis.readers.contract import Corrections, File
+from analysis.readers.correcting import Instructions
 from service.rooms.room import make_room
 from service.store import quotas
 from service.store.encoding import Body
@@ -103,8 +104,8 @@ def test_a_copy_of_an_example_is_still_called_simulated(lab):
 def test_reading_again_applies_corrections_to_the_original_files(lab):
     files = [File("day 1/ä.csv", csv_of(mixed(n=3, p=20)))]
     first = lab.instructor.add("Spectra", Body(mixed(n=3, p=20)), files)
-    second = lab.instructor.open(lab.instructor.reread(first.id, Corrections(x_quantity=WAVENUMBER)).id)
-    assert (second.spectra.x_quantity, second.corrections.x_quantity) == (WAVENUMBER, WAVENUMBER)
+    second = lab.instructor.open(lab.instructor.reread(first.id, Instructions(Corrections(x_quantity=WAVENUMBER))).id)
+    assert (second.spectra.x_quantity, second.instructions.general.x_quantity) == (WAVENUMBER, WAVENUMBER)
     assert lab.instructor.originals(second.id) == files
 
 

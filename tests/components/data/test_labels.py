@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from app import create_app
-from components.view import View
 from service.settings import Settings
+from tests.data_pages import entries, on
 from tests.made import to_csv
 from tests.made_files import BATCH, OILS, folder_of_oils
 from tests.sample_table import outline_of, paste_in, table_of, type_in
@@ -19,14 +19,6 @@ def oils(tab, tmp_path):
     return tab.go(f"/data/labels?data={tab.upload(*folder_of_oils(tmp_path / 'oils'))}")
 
 
-def entries(tab):
-    return View.parse(tab.link).texts
-
-
-def on_explore(tab):
-    return tab.go(View.parse(tab.link).at("/").link)
-
-
 def labelled_by_oil(tab):
     return tab.act("label-from-names", split="The name without its last number", column="oil")
 
@@ -35,7 +27,7 @@ def test_labels_from_names_are_previewed_and_then_colour_the_plots(oils):
     assert "2 groups: olive (3) and rape (3)" in oils.text("name-splits")
     before = oils.link
     assert table_of(labelled_by_oil(oils))["oil"] == list(OILS)
-    assert [trace.name for trace in on_explore(oils).figure("scores-graph").data if trace.showlegend] == [
+    assert [trace.name for trace in on(oils, "/").figure("scores-graph").data if trace.showlegend] == [
         "olive",
         "rape",
     ]
@@ -75,7 +67,7 @@ def test_a_paste_goes_to_the_rows_in_the_order_that_the_table_shows(oils):
 
 
 def test_an_edit_keeps_the_rest_of_the_view(oils):
-    before = dict(entries(on_explore(oils).edit(excluded="1", selected="2", steps="snv", wavelengths="400-600")))
+    before = dict(entries(on(oils, "/").edit(excluded="1", selected="2", steps="snv", wavelengths="400-600")))
     assert table_of(type_in(oils, "sample", "1", "spilt"))["Role"][1] == "excluded"
     assert {name for name in before if before[name] != entries(oils)[name]} == {"data"}
 
@@ -117,7 +109,7 @@ def test_a_visitor_who_may_not_write_is_told_why_and_sees_no_files(tmp_path):
     assert "join a room" in stranger.text("data-locked")
     assert "Only whoever uploaded" in stranger.text("cells")
     assert not stranger.text("result-options")
-    assert "join a room" in on_explore(stranger).text("table-hint")
+    assert "join a room" in on(stranger, "/").text("table-hint")
     assert not any(column["edits"] for column in outline_of(stranger)["columns"])
     with pytest.raises(RefusedError, match="join a room"):
         type_in(stranger, "sample", "0", "mine")

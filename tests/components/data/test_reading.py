@@ -7,26 +7,11 @@ import numpy as np
 import pytest
 
 from analysis.exports.tables import workbook_bytes
-from components.view import View
+from tests.data_pages import aligned, entries, on
 from tests.made import mixed, spectra_of, to_csv
 from tests.made_files import BATCH, OILS, folder_of_oils, time_series, without_an_axis
 from tests.sample_table import table_of, type_in
 from tests.tab import RefusedError, unpacked
-
-
-def aligned(tab):
-    """The axis and the values, from the download."""
-    head, *rows = [line.split(",") for line in tab.download("aligned-csv").decode("utf-8-sig").splitlines()]
-    first = next(place for place, cell in enumerate(head) if cell[0].isdigit())
-    return np.array(head[first:], float), np.array([[cell or "nan" for cell in row[first:]] for row in rows], float)
-
-
-def on(tab, path):
-    return tab.go(View.parse(tab.link).at(path).link)
-
-
-def entries(tab):
-    return View.parse(tab.link).texts
 
 
 def marked(tab):
@@ -182,6 +167,28 @@ def test_an_axis_without_a_unit_is_given_one(tab, tmp_path):
     assert "1–30 eV" in tab.text("data-title")
 
 
+def test_a_given_unit_and_a_renamed_column_outlast_a_new_reading(tab, tmp_path):
+    points = ",".join(map(str, range(1, 42)))
+    rows = "".join(f"s{row},{oil},{','.join(map(str, BATCH.values[row]))}\n" for row, oil in enumerate(OILS))
+    (tmp_path / "rows.csv").write_text(f"name,kind,{points}\n{rows}")
+    on(tab.open(tmp_path / "rows.csv"), "/data").act("set-axis-unit", value="Energy (eV)")
+    tab.act("rename-column", column="kind", name="oil").act("correct", what="y_quantity", value="Reflectance")
+    assert "1–41 eV, reflectance" in tab.act("read-again").text("data-title")
+    assert table_of(on(tab, "/data/labels")) == {"Sample": [f"s{row}" for row in range(6)], "oil": list(OILS)}
+
+
+@pytest.mark.parametrize("download", ["aligned-csv", "aligned-workbook"])
+def test_the_download_of_an_edited_data_set_uploads_as_the_same(tab, tmp_path, download):
+    tab.open(*folder_of_oils(tmp_path / "oils")).edit(selected="0-2").act("label-selected", label="004", column="lot")
+    on(type_in(tab, "sample", "1", "=1+1"), "/data").act("convert-axis", value="Wavenumber (cm⁻¹)")
+    (tmp_path / "again").write_bytes(tab.download(download))
+    x, values = aligned(on(tab.open(tmp_path / "again"), "/data/labels"))
+    assert np.allclose(x, 1e7 / BATCH.x[::-1], rtol=1e-15, atol=0)
+    assert np.array_equal(values, BATCH.values[:, ::-1])
+    assert "cm⁻¹, absorbance" in tab.text("data-title")
+    assert (table_of(tab)["Sample"][1], table_of(tab)["lot"][2:4]) == ("=1+1", ["004", ""])
+
+
 @pytest.fixture
 def gappy(tab, tmp_path):
     values = BATCH.values.copy()
@@ -217,10 +224,13 @@ ODD = ["", "0", "-1", "9" * 30, "z", "zeJw", "1-999999", "²", "<b>", "layout=x"
 def test_entries_and_fields_edited_by_hand_give_a_view_or_a_message(tab, tmp_path, path):
     start = on(tab.open(to_csv(BATCH, tmp_path / "rows.csv")), path).link
     names = ["layout", "sheet", "header_row", "x_column", "name_column", "spectrum_columns", "x_quantity"]
-    entries = ["reading", "file"] if path == "/data" else ["column", "replicates", "sheet-notes"]
+    entries = ["reading", "exceptions", "file"] if path == "/data" else ["column", "replicates", "sheet-notes"]
     actions = [
         "convert-axis",
         "files-added",
+        "correct-one",
+        "correction-scope",
+        "join-uploaded-sheet",
         "average",
         "rename-column",
         "label-from-names",
@@ -230,7 +240,10 @@ def test_entries_and_fields_edited_by_hand_give_a_view_or_a_message(tab, tmp_pat
     messages = [
         *({"changes": {name: odd}} for name in entries for odd in ODD),
         *({"action": "correct", "fields": {"what": name, "value": odd}} for name in names for odd in ODD[1:8:2]),
-        *({"action": name, "fields": dict.fromkeys(["value", "id", "column", "rows"], "-1")} for name in actions),
+        *(
+            {"action": name, "fields": dict.fromkeys(["value", "id", "column", "rows", "place"], "-1")}
+            for name in actions
+        ),
     ]
     for message in messages:
         assert tab.client.post("/draw", json={"shown": start, **message}).status_code < 500, json.dumps(message)

@@ -8,6 +8,7 @@ from hypothesis.extra.numpy import arrays
 
 from analysis.quantities import ABSORBANCE, WAVELENGTH
 from analysis.readers.contract import Corrections, File
+from analysis.readers.correcting import Instructions
 from service.store import contents, encoding
 from service.store.encoding import Body
 from tests.made import spectra_of
@@ -25,10 +26,13 @@ def joined(pieces):
 )
 def test_a_data_set_comes_back_exactly(values, names, numbers):
     spectra = labelled(spectra_of(np.asfortranarray(values), names=names), text=names, numbers=numbers)
-    body = Body(spectra, tuple(names), Corrections("rows", "Sheet 2", 0, (1, 2), WAVELENGTH))
+    corrections = Corrections("rows", "Sheet 2", 0, spectrum_columns=(1, 2), x_quantity=WAVELENGTH)
+    body = Body(
+        spectra, tuple(names), Instructions(corrections).excepting({"2a-1f": Corrections(), "9-c": corrections})
+    )
     back = encoding.unpack_body(joined(encoding.pack_matrix(spectra)), joined(encoding.pack_labels(body)))
     assert back.spectra.values.tobytes() == values.tobytes()
-    assert (back.spectra.names, back.notes, back.corrections) == (spectra.names, body.notes, body.corrections)
+    assert (back.spectra.names, back.notes, back.instructions) == (spectra.names, body.notes, body.instructions)
     assert list(back.spectra.metadata["text"]) == names
     np.testing.assert_array_equal(back.spectra.metadata["numbers"], numbers)
 
