@@ -28,9 +28,12 @@ _TIME_A_PICK = f"""() => {{
   const plots = ['loadings', 'scree', 'scores', 'biplot']
     .map((id) => document.querySelector(`#${{id}}-graph .js-plotly-plot`));
   window.timed = new Promise((resolve) => addEventListener('keydown', async ({{timeStamp}}) => {{
-    await Promise.all(plots.map((plot) => new Promise((done) => plot.once('plotly_react', done))));
-    await painted();
-    resolve(performance.now() - timeStamp);
+    const drawn = plots.map((plot) => new Promise((done) => plot.once('plotly_react', done)));
+    const sketched = plots.map((plot) => new Promise((done) => new MutationObserver(
+      () => plot.matches('.sketched') && done()).observe(plot, {{attributeFilter: ['class']}})));
+    const shown = drawn.map((each, index) => Promise.race([each, sketched[index]]));
+    const after = (all) => Promise.all(all).then(painted).then(() => performance.now() - timeStamp);
+    resolve(Promise.all([after(shown), after(drawn)]));
   }}, {{once: true, capture: true}}));
 }}"""
 _TIME_A_CLICK = f"""() => {{
@@ -49,7 +52,7 @@ def run():
         with running(Path(folder) / "store") as address, usual_dashboard() as rival:
             print(f"First visit, to an example's plots: {first_visit(browser, address) / 1e6:.2f} MB\n")
             for n, p in SIZES:
-                file = to_csv(mixed(n=n, p=p), Path(folder) / "spectra.csv")
+                file = exported(n, p, folder)
                 pick, click = ours(browser, address, file)
                 usual = theirs(browser, rival, file) if n * p <= MOST_IN_A_STORE else None
                 against = [f"{usual:,.0f} ms", f"{usual / pick:.1f} ×"] if usual else ["too large", ""]

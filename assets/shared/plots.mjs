@@ -10,7 +10,7 @@ const known = new WeakSet();
 
 export const allPlots = () => [...document.querySelectorAll(".js-plotly-plot")].filter((plot) => known.has(plot));
 export const metaOf = (plot) => plot.layout.meta ?? {};
-export const tracesOf = (plot) => plot._fullData.filter((trace) => trace.visible === true);
+export const tracesOf = (plot) => plot.sketch?.traces ?? plot._fullData.filter((trace) => trace.visible === true);
 export const panelOf = (plot) => plot.closest(".panel");
 
 export function onNewPlot(setUp) {
@@ -31,8 +31,11 @@ export function repaint(name, plots = allPlots()) {
   }
 }
 
+export const repaintAll = (plot) => painters.forEach((_, name) => repaint(name, [plot]));
+
 /** The pixel geometry of a trace's axes, or of the plot's first pair; null for a 3D plot. */
 export function frameOf(plot, trace = {}) {
+  if (plot.sketch) return plot.sketch.frame;
   const [across, up] = [trace.xaxis ?? "x", trace.yaxis ?? "y"].map((id) => plot._fullLayout[id[0] + "axis" + id.slice(1)]);
   if (!across?._length || !up?._length) return null;
   const [left, top, width, height] = [across._offset, up._offset, across._length, up._length];
@@ -92,11 +95,10 @@ const orderOf = (layer) => painters.get(layer.dataset.layer).order;
 function adopt(plot) {
   if (known.has(plot) || !plot._fullLayout?._size || !plot.on) return;
   known.add(plot);
-  const repaintAll = () => painters.forEach((_, name) => repaint(name, [plot]));
-  plot.on("plotly_afterplot", repaintAll);
-  plot.on("plotly_relayouting", repaintAll);
+  plot.on("plotly_afterplot", () => repaintAll(plot));
+  plot.on("plotly_relayouting", () => repaintAll(plot));
   for (const setUp of setUps) setUp(plot);
-  repaintAll();
+  repaintAll(plot);
 }
 
 // dcc.Graph changes its plot's class when a figure has been drawn.

@@ -1,5 +1,6 @@
 // The one selection of samples. It shows at once, and the server hears of it afterwards.
 
+import { painted } from "./drawing.mjs";
 import { edit, marks } from "./view.mjs";
 
 export let selected = new Set();
@@ -15,7 +16,7 @@ export async function select(rows, { adding = false } = {}) {
   if (!next.size && !selected.size) return;
   show(next);
   unconfirmed++;
-  await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve))); // the highlight paints first
+  await painted(); // the highlight paints first
   await edit({ selected: packed([...next]) });
   unconfirmed--;
   showConfirmed();

@@ -1,6 +1,7 @@
 // The view on screen, and the one way to change it: ask the server, and apply its reply whole.
 // One request is under way at a time. Edits made meanwhile are merged, so a drag never builds a backlog.
 
+import { setProps, sketchProps } from "./drawing.mjs";
 import { alertUser, clearAlerts, notify, showProgress } from "./messages.mjs";
 import { UNREACHABLE, post, prefix } from "./server.mjs";
 
@@ -10,6 +11,7 @@ export const marks = {};
 let shown = null;
 let gestureInHistory = null;
 let busy = false;
+let turns = 0; // of asking for the slow parts
 const waiting = [];
 const stale = new Map(); // id of a part that is drawn later → the reply that outdated it
 const fetching = new Set();
@@ -118,19 +120,17 @@ function apply(reply, job) {
   reply.notices.forEach(notify);
   Object.assign(marks, reply.marks);
   for (const id of reply.later) stale.set(id, reply);
-  setProps(reply.props);
-}
-
-function setProps(propsById) {
-  for (const [id, props] of Object.entries(propsById)) {
-    if (Object.keys(props).length) window.dash_clientside.set_props(id, props);
-  }
+  const refits = job.gesture !== null || job.message.changes?.wavelengths !== undefined;
+  if (refits && !reply.props.page) sketchProps(reply.props, job.quiet);
+  else setProps(reply.props);
 }
 
 /** Draws the slow parts once the rest is on screen, each in its own request. */
 async function drawLater() {
-  await new Promise((resolve) => setTimeout(resolve, 120));
-  if (!settled()) return;
+  const asked = ++turns;
+  do await new Promise((resolve) => setTimeout(resolve, 120));
+  while (asked === turns && document.querySelector(".sketched"));
+  if (asked !== turns || !settled()) return;
   for (const [id, cause] of stale) {
     if (fetching.has(id)) continue;
     fetching.add(id);

@@ -11,7 +11,7 @@ from components.parts import Page
 def layout() -> Component:
     along_the_axis = html.Div([spectra.layout(), loadings.layout(), scree.layout()], className="along-the-axis")
     in_the_plane = html.Div([pinned.layout(), scores.layout(), biplot.layout()], className="in-the-plane")
-    return workspace("Explore", html.Div([along_the_axis, in_the_plane], className="explore"))
+    return workspace("Explore", html.Div([along_the_axis, in_the_plane], id="explore"))
 
 
 PAGES = (Page("/", "Explore", layout),)

@@ -23,6 +23,12 @@ def pinned_view(view: View) -> View:
     return view.edited({param.name: pinned.text(param) for param in (*params.RECIPE, params.FLIPS)})
 
 
+@part("explore", follows=[params.PINNED])
+def make_room(scene: Scene) -> Props:
+    """By a class, because a `:has()` rule on an ancestor of the plots would slow each of their redraws."""
+    return {"className": "explore with-pinned" if scene.view[params.PINNED] else "explore"}
+
+
 @part("pinned-panel", follows=[params.PINNED])
 def show_pinned(scene: Scene) -> Props:
     return {"hidden": not scene.view[params.PINNED]}

@@ -56,6 +56,7 @@ def axis(title: str = "", width: int = 60, **more: Any) -> Layout:
         "zerolinewidth": 1,
         "exponentformat": "power",
         "tickfont": {"size": 10.5},
+        "ticklabeloverflow": "allow",  # or Plotly measures every label at every redraw
     } | more
 
 

@@ -29,8 +29,9 @@ def loadings_figure(model: PcaModel, spectra: Spectra, components: list[int]) ->
         traces,
         xaxis=across,
         yaxis=axis("Loading"),
+        dragmode="zoom",
         showlegend=True,
-        legend=legend_above() | {"entrywidth": 14},
+        legend=legend_above() | {"entrywidth": 21},
         meta={"wavelengths": True, "zoomsTogether": True, "ranges": {"xaxis": list(across["range"])}},
     )
 

@@ -7,7 +7,7 @@ _STILL = """() => new Promise((resolve) => {
   const look = () => {
     const undrawn = (graph) => graph.offsetParent && !graph.querySelector('.overlay');
     const busy = !document.querySelector('#page > *') || [...document.querySelectorAll('.graph')].some(undrawn)
-      || document.querySelector('[aria-busy=true], .dash-graph--pending');
+      || document.querySelector('[aria-busy=true], .dash-graph--pending, .sketched');
     quiet = busy ? 0 : quiet + 1;
     quiet > 4 ? resolve() : setTimeout(look, 50);
   };
