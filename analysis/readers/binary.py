@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from analysis.arrays import Vector
 from analysis.errors import UserError
 from analysis.readers.contract import File
+from analysis.readers.decoding import decoded
 
 # What struct, numpy and the formats' libraries raise on bytes that are not as the format lays down.
 _MALFORMED = (struct.error, ValueError, LookupError, TypeError, ArithmeticError, EOFError, OSError, AttributeError)
@@ -48,8 +49,8 @@ def even_axis(file: File, first: float, last: float, points: int) -> Vector:
 
 
 def text_of(field: bytes | memoryview) -> str:
-    """A field of fixed length, which ends at its first zero. Windows programs wrote them."""
-    return bytes(field).partition(b"\0")[0].decode("cp1252", "replace").strip()
+    """A field of fixed length, which ends at its first zero."""
+    return decoded(bytes(field).partition(b"\0")[0]).strip()
 
 
 def interferogram(file: File) -> UserError:

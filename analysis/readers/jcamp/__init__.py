@@ -4,7 +4,6 @@ import math
 import re
 from dataclasses import replace
 
-import charset_normalizer
 import numpy as np
 
 from analysis import quantities
@@ -15,10 +14,10 @@ from analysis.quantities import Quantity
 from analysis.readers import labels
 from analysis.readers.binary import interferogram
 from analysis.readers.contract import Corrections, File, Found
+from analysis.readers.decoding import decoded
 from analysis.readers.jcamp.asdf import Line, TableError, lines_of, plain_numbers, without_checks
 from analysis.readers.jcamp.records import Table, tables_in
 from analysis.readers.scans import Scans, found_in
-from analysis.readers.text import ENCODINGS
 from analysis.wording import count
 
 _OPENS = re.compile(rb"(?:^|[\r\n])[\xef\xbb\xbf\xff\xfe \t]{0,80}##\s{0,9}(?:TITLE|JCAMP.?DX)\s{0,9}=", re.IGNORECASE)
@@ -34,14 +33,11 @@ def recognises(content: bytes) -> bool:
 
 
 def read(file: File, limits: Limits, corrections: Corrections) -> Found:
-    text = charset_normalizer.from_bytes(file.content, cp_isolation=ENCODINGS).best()
     curves: list[Scans] = []
     peaks: list[Scans] = []
     values = 0
     try:
-        if text is None:
-            raise TableError("it is not text")
-        for table in tables_in(str(text)):
+        for table in tables_in(decoded(file.content)):
             if "INTERFEROGRAM" in table.labels.get("DATATYPE", "").upper():
                 raise interferogram(file)
             with np.errstate(all="ignore"):

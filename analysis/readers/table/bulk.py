@@ -31,9 +31,9 @@ def plain_numbers(lines: memoryview, separator: bytes, decimal: str) -> tuple[Ve
     """
     column = bytearray(lines).translate(_translation(separator, decimal))
     codes = np.frombuffer(column, np.uint8)
-    is_end = codes == _NEWLINE
     others = np.flatnonzero(codes == _OTHER)
-    odd = count_before(is_end, others)
+    counts = count_before(codes == _NEWLINE, np.append(others, len(codes)))
+    odd, cells = counts[:-1], counts[-1]
     is_first = np.diff(odd, prepend=-1) > 0
     odd, inside = odd[is_first], others[is_first].tolist()
     starts = np.array([column.rfind(b"\n", 0, place) + 1 for place in inside], np.intp)
@@ -41,11 +41,11 @@ def plain_numbers(lines: memoryview, separator: bytes, decimal: str) -> tuple[Ve
     lengths = ends - starts
     codes[np.repeat(ends - np.cumsum(lengths), lengths) + np.arange(lengths.sum())] = _ZERO
 
-    values = _by_pandas(bytes(column)) if np.count_nonzero(is_end) > FEW_CELLS else None
+    values = _by_pandas(column) if cells > FEW_CELLS else None
     if values is None:
         values = _one_by_one(bytes(column).split(b"\n")[:-1])
         values[odd] = np.nan
-        bounds = np.append(-1, np.flatnonzero(is_end))
+        bounds = np.append(-1, np.flatnonzero(codes == _NEWLINE))
         odd = np.flatnonzero(np.isnan(values) & (np.diff(bounds) > 1))
         starts, ends = bounds[odd] + 1, bounds[odd + 1]
     return values, odd, [bytes(lines[start:end]) for start, end in zip(starts.tolist(), ends.tolist(), strict=True)]
@@ -64,7 +64,7 @@ def _translation(separator: bytes, decimal: str) -> bytes:
     return bytes(table)
 
 
-def _by_pandas(column: bytes) -> Vector | None:
+def _by_pandas(column: bytearray) -> Vector | None:
     """None if a cell such as '2024-01-05' is made of a number's characters without being one."""
     import pandas as pd  # slow to import, and small files do without
 

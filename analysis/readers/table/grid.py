@@ -19,6 +19,7 @@ from analysis.readers.table.numerals import is_missing
 
 EMPTY, NUMBER, MISSING, WORD = range(4)
 CHUNK_BYTES = 1 << 20
+USUAL_CELL_BYTES = 100
 CELLS_A_VALUE = 8
 """A long table spends several cells on each value."""
 SPARE_CELLS = 1_000_000
@@ -73,7 +74,7 @@ class Grid:
     def row(self, row: int, most: int | None = None) -> list[str]:
         """The text of the row's cells, up to its last filled one."""
         count = int(self.extents[row]) if most is None else min(most, int(self.extents[row]))
-        return [self._cell(cell) for cell in self._line(row).split(self.text.separator, count)[:count]]
+        return [self._cell(cell) for cell in self._first_cells(row, count)]
 
     def line(self, row: int) -> str:
         """The start of a line as a reader would see it."""
@@ -85,15 +86,22 @@ class Grid:
         if columns:
             reach, as_text = max(columns) + 1, lru_cache(maxsize=4096)(self._cell)
             for row in rows.tolist():
-                cells = self._line(row).split(self.text.separator, reach)
+                cells = self._first_cells(row, reach)
                 for texts, column in zip(found, columns, strict=True):
                     texts.append(as_text(cells[column]) if column < len(cells) else "")
         return found
 
-    def _line(self, row: int) -> bytes:
-        return self.text.content[self._starts[row] : self._starts[row + 1] - 1]
+    def _first_cells(self, row: int, count: int) -> list[bytes]:
+        """A few cells of a long line cost only its start."""
+        start, end = self._starts.item(row), self._starts.item(row + 1) - 1
+        cells = self.text.content[start : min(end, start + USUAL_CELL_BYTES * count)].split(self.text.separator, count)
+        if len(cells) <= count:
+            cells = self.text.content[start:end].split(self.text.separator, count)
+        return cells[:count]
 
     def _cell(self, raw: bytes) -> str:
+        if raw.isalnum():
+            return raw.decode()
         raw = raw.strip()
         if raw.startswith(b'="'):
             raw = raw[1:]
