@@ -3,7 +3,7 @@
 from typing import Protocol
 
 from analysis.limits import Limits
-from analysis.readers import jcamp, omnic, opus, perkinelmer, renishaw, spc, text, workbook
+from analysis.readers import jcamp, mass_library, omnic, opus, perkinelmer, renishaw, spc, text, workbook
 from analysis.readers.contract import Corrections, File, Found
 from analysis.readers.foreign import refuse_if_foreign, unknown_format
 
@@ -14,7 +14,7 @@ class Format(Protocol):
     def read(self, file: File, limits: Limits, corrections: Corrections) -> Found: ...
 
 
-FORMATS: tuple[Format, ...] = (opus, omnic, perkinelmer, renishaw, workbook, jcamp, spc, text)
+FORMATS: tuple[Format, ...] = (opus, omnic, perkinelmer, renishaw, workbook, jcamp, spc, mass_library, text)
 
 
 def read_file(file: File, limits: Limits, corrections: Corrections) -> Found:

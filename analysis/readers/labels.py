@@ -8,6 +8,7 @@ from analysis import quantities
 from analysis.quantities import Quantity
 
 LONGEST_LABEL = 120
+CIRCULAR_DICHROISM = Quantity("Circular dichroism")
 
 
 def plain(label: str) -> str:
@@ -35,11 +36,11 @@ _X = (
     (word(r"ppm|chemical shift"), Quantity("Chemical shift", "ppm")),
     (word(r"2 ?-?theta|2θ|two ?theta"), Quantity("2θ", "°")),
     (word(r"kev"), Quantity("Energy", "keV")),
-    (word(r"ev"), Quantity("Energy", "eV")),
+    (word(r"ev"), quantities.ELECTRONVOLTS),
     (word(r"thz"), Quantity("Frequency", "THz")),
     (word(r"nm|nano ?met(?:er|re)s?"), quantities.WAVELENGTH),
     (word(r"[μu]m|microns?|micro ?met(?:er|re)s?"), quantities.MICROMETRES),
-    (word(r"angstroms?"), Quantity("Wavelength", "Å")),
+    (word(r"angstroms?"), quantities.ANGSTROMS),
     (word(rf"{WAVENUMBER_WORDS}|{PER_CENTIMETRE}"), quantities.WAVENUMBER),
 )  # fmt: skip
 
@@ -51,7 +52,8 @@ _TRANSMITTANCE = word(r"trans|transmit+[ae]n(?:ce|cia|za)|transmissions?|transmi
 _REFLECTANCE = word(r"refl|reflect|reflectan(?:ce|cia)|reflectivity|refle(?:ct|x|kt)ion|% ?r|r ?[(\[/]? ?%")
 _INTENSITY = word(r"intensit(?:y|ies|e|at|aet|a)|intensidad|intens|int|counts?|cnts?|cts|cps|abundance")
 _OTHER_Y = (
-    (word(r"kubelka[ -]?munk|k-m|f\(r\)"), Quantity("Kubelka–Munk")),
+    (word(r"kubelka[ -]?munk|k-m|f\(r\)"), quantities.KUBELKA_MUNK),
+    (word(r"circular ?dichroism|ellipticity|mdeg|millidegrees?|cd signal"), CIRCULAR_DICHROISM),
     (word(r"irradiance|irrad"), Quantity("Irradiance")),
     (word(r"radiance"), Quantity("Radiance")),
     (word(r"fluorescence|emission|rfu"), quantities.INTENSITY),

@@ -15,7 +15,7 @@ from analysis.limits import Limits
 from analysis.quantities import UNKNOWN_Y
 from analysis.readers.assemble import assemble
 from analysis.readers.contract import Corrections, Found
-from analysis.readers.table import layout
+from analysis.readers.table import layout, worded_axis
 from analysis.readers.table.dialect import Delimited
 from analysis.readers.table.grid import NUMBER, Grid
 from analysis.readers.table.layout import NoSpectra
@@ -75,7 +75,7 @@ def readings(grid: Grid, source: str, limits: Limits, corrections: Corrections) 
     """The grid's blocks, read. A refusal names `source`."""
     try:
         with np.errstate(all="ignore"):
-            found = layout.readings(grid, source, limits, corrections)
+            found = _however_the_axis_is_written(grid, source, limits, corrections)
         found = [reading for reading in map(_without_scraps, found) if reading.parts]
         if not found:
             raise NoSpectra("It holds no spectrum with two points or more.")
@@ -85,6 +85,16 @@ def readings(grid: Grid, source: str, limits: Limits, corrections: Corrections) 
             raise
         raise type(error)(f"{source} can't be read. {error}") from None
     return found
+
+
+def _however_the_axis_is_written(grid: Grid, source: str, limits: Limits, corrections: Corrections) -> list[Reading]:
+    """Words with numbers in them are names, unless the table has no other axis."""
+    try:
+        return layout.readings(grid, source, limits, corrections)
+    except NoSpectra:
+        if (bare := worded_axis.without_words(grid)) is None:
+            raise
+    return layout.readings(Grid(bare, source, limits), source, limits, corrections)
 
 
 def _without_scraps(reading: Reading) -> Reading:

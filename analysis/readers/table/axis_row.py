@@ -16,7 +16,7 @@ from analysis.readers.table.headings import AxisHint, axis_hint, is_general
 from analysis.readers.table.trend import Trend
 
 NEARBY_LINES = 5
-_HEADING = re.compile(r"(\D{0,40}?)((?:(?<![^\s(\[=])-)?\d++(?:[.,_]\d++)?(?:[eE][+-]\d++)?)(.{0,30})")
+HEADING = re.compile(r"(\D{0,40}?)((?:(?<![^\s(\[=])-)?\d++(?:[.,_]\d++)?(?:[eE][+-]\d++)?)(.{0,30})")
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,7 +82,7 @@ def _spellings(block: Block, row: int) -> dict[str, dict[int, float]]:
     worded = np.flatnonzero(grid.kinds[row] == WORD).tolist()
     cells = grid.row(row, worded[-1] + 1) if worded else []
     for column in worded:
-        if parts := _HEADING.fullmatch(cells[column]):
+        if parts := HEADING.fullmatch(cells[column]):
             wording = f"{parts[1]} {parts[3]}".strip()
             position = grid.text.marks.number(parts[2].replace("_", "."))
             if np.isfinite(position):
@@ -103,11 +103,11 @@ def _likeness(x: Vector, wording: str) -> float:
     trend = Trend.of(x)
     distinct = len(np.unique(x)) / len(x)
     likeness = trend.likeness if trend.is_ordered else max(trend.likeness, Trend.of(np.sort(x)).likeness - 1.5)
-    return likeness + _worth(wording) - 10 * (distinct < 0.6)
+    return likeness + worth(wording) - 10 * (distinct < 0.6)
 
 
 @lru_cache(maxsize=256)
-def _worth(wording: str) -> float:
+def worth(wording: str) -> float:
     """'400 nm' is surely a position, 'X400' and 'A400' may be, and 'flask 400' is a name."""
     if x_quantity(wording) or axis_hint(wording) == AxisHint.SPECTRAL:
         return 3

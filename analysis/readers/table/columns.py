@@ -15,7 +15,7 @@ from analysis.readers.labels import x_quantity, y_quantity
 from analysis.readers.table.blocks import Block
 from analysis.readers.table.grid import NUMBER, take
 from analysis.readers.table.header import Header
-from analysis.readers.table.headings import AxisHint, axis_hint, is_general, names_samples, own_name
+from analysis.readers.table.headings import AxisHint, axis_hint, is_by_product, is_general, names_samples, own_name
 from analysis.readers.table.part import Part, Reading, left_out, skipped_lines, stray_words
 from analysis.readers.table.stages import samples_among
 from analysis.readers.table.trend import Trend
@@ -115,7 +115,7 @@ def _groups(header: Header, x_column: int | None, corrections: Corrections) -> t
         if not chosen:
             columns, said = samples_among(block, {column: header.label(column) for column in columns})
             notes += said
-        groups.append(Group(*best_axis(header, alternatives), columns))
+        groups.append(Group(*_best_axis(header, alternatives), columns))
     return groups, notes
 
 
@@ -133,7 +133,7 @@ def _further_axes(header: Header, x_column: int) -> set[int]:
     for column, may_run in zip(numeric.tolist(), (starts_in_order & is_sizeable).tolist(), strict=True):
         label = header.label(column)
         hint = axis_hint(label)
-        if column == x_column or not (may_run or hint == AxisHint.SPECTRAL):
+        if column == x_column or not (hint == AxisHint.SPECTRAL or (may_run and not is_by_product(label))):
             continue
         x = block.column(column)
         trend = Trend.of(x)
@@ -158,10 +158,13 @@ def _next_label(header: Header, column: int) -> list[str]:
     return [header.label(column + 1)] if column < header.block.numeric[-1] else []
 
 
-def best_axis(header: Header, columns: list[int]) -> tuple[int, Quantity | None]:
+def _best_axis(header: Header, columns: list[int]) -> tuple[int, Quantity | None]:
     """Of one axis in several units: Raman shift, or else the first."""
     block = header.block
     units = {column: x_quantity(header.label(column)) for column in columns}
+    if len(columns) == 1 and units[columns[0]] in (None, quantities.UNKNOWN_X):
+        (cell,) = block.grid.columns(block.rows[:1], columns)[0]
+        return columns[0], x_quantity(cell) or units[columns[0]]
     by_unit = {unit: column for column, unit in reversed(units.items())}
     if quantities.RAMAN_SHIFT in by_unit:
         return by_unit[quantities.RAMAN_SHIFT], quantities.RAMAN_SHIFT

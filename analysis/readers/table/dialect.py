@@ -47,7 +47,7 @@ def from_text(content: bytes, of_words: bool = False) -> Delimited:
     if all(_WHOLLY_QUOTED.fullmatch(line) for line in lines):
         content = content.replace(b'"', b"")
         lines = _sample(content)
-    separator = _steadiest_separator(lines) if of_words else _separator(lines)
+    separator = (of_words and _steadiest_separator(lines)) or _separator(lines)
     if declared and declared[1].isascii():
         separator = declared[1].decode()
     if separator == "," and not of_words and _commas_do_both(lines):
@@ -103,10 +103,12 @@ def _separator(lines: list[str]) -> str:
         fits[separator] = sum(_splits(line, separator) for line in lines if separator in line)
         if fits[separator] > 0.6 * len(lines):
             break
+    if not any(fits.values()) and not any(map(NUMERAL.fullmatch, map(str.strip, lines))):  # 'X400,0.25'
+        return _steadiest_separator(lines) or SEPARATORS[0]
     return next(separator for separator, fit in fits.items() if fit >= 0.6 * max(fits.values()))
 
 
-def _steadiest_separator(lines: list[str]) -> str:
+def _steadiest_separator(lines: list[str]) -> str | None:
     """The one that parts the most lines into equally many cells."""
     bare = [re.sub(r'"[^"]*"', "", line) for line in lines]
 
@@ -114,7 +116,7 @@ def _steadiest_separator(lines: list[str]) -> str:
         return max(Counter(line.count(separator) for line in bare if separator in line).values(), default=0)
 
     best = max(SEPARATORS[:-1], key=steadiness)
-    return best if steadiness(best) else _separator(lines)
+    return best if steadiness(best) else None
 
 
 def _splits(line: str, separator: str) -> bool:
@@ -195,6 +197,6 @@ def _tabbed(line: bytes) -> bytes:
     cells: list[bytes] = []
     for field in fields:
         words = field.split()
-        numbers = sum(bool(NUMERAL.fullmatch(word.decode("latin_1"))) for word in words)
+        numbers = sum(bool(NUMERAL.fullmatch(word.decode())) for word in words)
         cells += words if len(fields) == 1 or numbers > 1 else [field]
     return b"\t".join(cells)

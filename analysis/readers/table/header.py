@@ -11,6 +11,7 @@ from analysis.readers.table.headings import AxisHint, axis_hint, is_general
 TALLEST_HEADER = 100
 FARTHEST_LABELS = 12
 """Some programs write comments between the labels and the numbers."""
+_STATES_A_UNIT = re.compile(r"\W*[xy]\d? ?(?:units?|label)\b", re.IGNORECASE)
 
 
 class Header:
@@ -89,6 +90,8 @@ class Header:
     def _is_setting(self, row: int, place: int) -> bool:
         """'Laser wavelength, 532' has the shape of a two-column table's labels, but stands in a list of its like."""
         grid, cells = self.block.grid, self._leading(row)
+        if place > 0 and _STATES_A_UNIT.match(grid.line(row)):
+            return True
         if not self._covers(row):
             return place > 0 or self._has_number(row) or axis_hint(cells[0]) < AxisHint.SPECTRAL
         if axis_hint(cells[0]) == AxisHint.VAGUE and all(axis_hint(cell) == AxisHint.SPECTRAL for cell in cells[1:]):
@@ -154,7 +157,8 @@ def _heads_names(block: Block, row: int) -> bool:
 
 def _splittings(cells: list[str], by_spaces: bool) -> Iterator[list[str]]:
     """Other ways to part a line of labels, which is often written with less care than the numbers."""
-    cells = cells[1:] if cells[0] in ("#", "%", "//") else cells
+    is_introduced = cells[0] in ("#", "%", "//") or (cells[0].endswith(":") and len(cells) > 2)
+    cells = cells[1:] if is_introduced else cells
     yield cells
     if len(cells) == 1 or by_spaces:
         text = " ".join(cells)[:20_000]

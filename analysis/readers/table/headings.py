@@ -8,6 +8,7 @@ from typing import TypeVar
 
 from analysis import quantities
 from analysis.readers.labels import (
+    CIRCULAR_DICHROISM,
     LONGEST_LABEL,
     PER_CENTIMETRE,
     WAVELENGTH_WORDS,
@@ -37,6 +38,7 @@ class Stage(IntEnum):
     CALIBRATED = 4
     RATIO = 5
     ABSORBANCE = 6
+    DICHROISM = 7
 
 
 _BRACKETS = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
@@ -60,12 +62,13 @@ _GENERAL = word(
     r"|y|axis|mean|average|avg|latest|units?|unitless|arb|arbitrary|a\.?u|mau|adu|dn|norm|rad|irr|tr|ccd|mm|raman"
     r"|relative|percent|for|of|in|log|optical|density|kubelka|munk|mode|micro ?amps|volts|absolute|[sr]\dc?"
 )
+_DICHROISM = word(r"cd|circular ?dichroism")
 _ENDS_IN_QUANTITY = re.compile(r"(.*\w) (?:%? ?(?:Absorbance|Transmittance|Reflectance|Intensity))(?: ?\([^()]*\))?")
 _SPREAD = word(r"st(?:an)?d(?:ard)?[ .]*(?:dev|deviation|err|error)|st\.? ?dev|stdv|errors?|err|uncertainty|sigma")
 _SHORT_SPREAD = re.compile(r"(.*?)[\W_]*(?<![a-z])(?:std|sd|se|sem)\W*")
 _CONDITION = re.compile(
     r"temp(?:erature)?(?: c)?|t c|time(?:stamp)?|date|flags?|quality|saturated"
-    r"|fwhm|res|resolution|s n|noise|charge|.*correction ratio"
+    r"|fwhm|res|resolution|s n|noise|charge|ht|hv|(?:ht |cd )?(?:voltage|dynode)|.*correction ratio"
 )
 
 
@@ -114,6 +117,8 @@ def is_general(label: str) -> bool:
     text = _BRACKETS.sub(" ", plain(label))
     if not any(letter.isalpha() for letter in text):
         return bool(label) and not any(letter.isdigit() for letter in text) and _is_unit(label)
+    if y_quantity(label) == CIRCULAR_DICHROISM:  # alone, 'Cd' is cadmium
+        text = _DICHROISM.sub(" ", text)
     rest = re.findall(r"[^\W\d]+", _GENERAL.sub(" ", text))
     in_formula = "%" in text or "log" in text
     return all(y_quantity(part) or (in_formula and part in ("t", "r")) for part in rest)
@@ -128,6 +133,8 @@ def own_name(label: str) -> str:
     """What the label says beyond the quantity: 'Blue' of 'Blue: Absorbance', and nothing of 'Absorbance'."""
     if len(label) > LONGEST_LABEL:
         return label
+    if _DICHROISM.match(label.lower()) and is_general(label):
+        return ""
     if ending := _ENDS_IN_QUANTITY.fullmatch(label):
         label = ending[1]
     if not re.search(r"[:(\[]| - ", label):
@@ -151,6 +158,8 @@ def _is_a_name(label: str) -> bool:
 def stage(label: str) -> Stage:
     text, quantity = plain(label), y_quantity(label)
     name = quantity.name if quantity else ""
+    if quantity == CIRCULAR_DICHROISM:
+        return Stage.DICHROISM
     if name in ("Absorbance", "Kubelka–Munk"):
         return Stage.ABSORBANCE
     if name in ("Transmittance", "Reflectance") or _is_quotient(text):

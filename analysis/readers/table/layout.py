@@ -1,6 +1,5 @@
 """Decides how a file's spectra are laid out, and has each of its blocks read."""
 
-import re
 from dataclasses import replace
 
 import numpy as np
@@ -8,14 +7,24 @@ import numpy as np
 from analysis.errors import UserError
 from analysis.limits import Limits
 from analysis.readers.contract import Corrections
-from analysis.readers.table import axis_column, axis_row, blocks, columns, long, own_export, rows, single_column
+from analysis.readers.table import (
+    axis_column,
+    axis_row,
+    blocks,
+    columns,
+    long,
+    own_export,
+    plate,
+    rows,
+    siblings,
+    single_column,
+    wrapped,
+)
 from analysis.readers.table.axis_row import AxisRow
 from analysis.readers.table.blocks import Block
 from analysis.readers.table.grid import Grid
 from analysis.readers.table.header import Header
-from analysis.readers.table.headings import is_general
 from analysis.readers.table.part import Reading
-from analysis.readers.table.trend import Trend
 
 NUMBERED = "The file gives no axis, so the points are numbered from 1."
 LEAST_ROW_LIKENESS = -2.0
@@ -27,8 +36,7 @@ class NoSpectra(UserError):
 
 def readings(grid: Grid, source: str, limits: Limits, corrections: Corrections) -> list[Reading]:
     _check(grid, corrections)
-    is_uncorrected = replace(corrections, sheet=None, x_quantity=None, y_quantity=None) == Corrections()
-    if is_uncorrected and (ours := own_export.read(grid)):
+    if _is_uncorrected(corrections) and (ours := own_export.read(grid)):
         return [ours]
     pieces = blocks.runs(grid, 0 if corrections.header_row is None else corrections.header_row + 1)
     if len(pieces) > 4 * limits.spectra:
@@ -46,7 +54,12 @@ def readings(grid: Grid, source: str, limits: Limits, corrections: Corrections) 
         across = _axis_row(main, found, corrections) if corrections.layout or not down or main.width > 2 else None
         is_likelier = across and across.likeness > (down.likeness if down else LEAST_ROW_LIKENESS)
         if across and (is_likelier or corrections.layout):
-            return _doubted(rows.read(grid, across, corrections), across.likeness, down.likeness if down else -99)
+            in_rows = rows.read(grid, across, corrections)
+            if in_rows and not corrections.layout and plate.is_one_plate(in_rows[0].parts[0]):
+                raise NoSpectra(
+                    "It is a plate with one value for each well. Export the scan as a table of wavelengths and wells."
+                )
+            return _doubted(in_rows, across.likeness, down.likeness if down else -99)
         if corrections.layout or (not down and _has_only_names(header)):
             return _numbered_rows(main, corrections)
     x_column = down.column if down else corrections.x_column
@@ -56,6 +69,10 @@ def readings(grid: Grid, source: str, limits: Limits, corrections: Corrections) 
             "Add the wavelengths, or say which way the spectra lie to have their points numbered."
         )
     return _read_down(header, x_column, found, main, source, limits, corrections)
+
+
+def _is_uncorrected(corrections: Corrections) -> bool:
+    return replace(corrections, sheet=None, x_quantity=None, y_quantity=None) == Corrections()
 
 
 def _check(grid: Grid, corrections: Corrections) -> None:
@@ -136,6 +153,8 @@ def _read_down(
             return replace(reading, notes=[NUMBERED, *reading.notes])
         if x_column not in header.block.numeric:
             raise UserError(f"Column {x_column + 1} holds no numbers, so it can't be the axis.")
+        if _is_uncorrected(corrections) and (folded := plate.read(header, x_column) or wrapped.read(header)):
+            return folded
         if corrections.layout == "long" or (corrections.layout is None and long.is_long(header, x_column)):
             return long.read(header, x_column, source, limits, corrections)
         return columns.read(header, x_column, corrections)
@@ -145,12 +164,14 @@ def _read_down(
     for block in found:
         if block is main:
             done.append((header, read(header, x_column)))
-        elif block.size and x_column is not None and (other := _sibling(block, header, x_column, corrections)):
+        elif (
+            block.size and x_column is not None and (other := siblings.header_of(block, header, x_column, corrections))
+        ):
             limits.check_shape(source, len(done) + 1, 1)
             done.append((other, read(other, x_column)))
         elif block.size and len(block.rows) >= 3 and block.rows[0] not in header.rows:
             unread.append(block)
-    results = [reading if len(done) == 1 else _titled(reading, own) for own, reading in done]
+    results = siblings.together(done)
     if notable := [block for block in unread if len(block.rows) >= min(10, len(main.rows) / 2)]:
         first, last = notable[0].rows[[0, -1]] + 1
         more = f", and {len(notable) - 1:,} more like it" if len(notable) > 1 else ""
@@ -158,46 +179,3 @@ def _read_down(
     if (cut := len(main.rows) - np.searchsorted(main.rows, header.block.rows[-1]) - 1) > 0:
         results[-1].notes.append(f"Left out the numbers from line {main.rows[-cut] + 1} on, which are not on the axis.")
     return results
-
-
-def _sibling(block: Block, main: Header, x_column: int, corrections: Corrections) -> Header | None:
-    """The block's header if it is another table of the same kind: introduced alike, or about as long."""
-    block = blocks.trimmed(block)
-    needed = {x_column, *(corrections.spectrum_columns or ())}
-    if len(block.numeric) < 2 or len(block.rows) < 2 or not needed <= set(block.numeric.tolist()):
-        return None
-    header = Header(block)
-    trend, own = Trend.of(block.column(x_column)), Trend.of(main.block.column(x_column))
-    is_as_wide = block.width == main.block.width
-    if _introduction(header) == _introduction(main) != "" and is_as_wide:
-        return header
-    has_same_axis = header.label(x_column) == main.label(x_column) != ""
-    is_long_enough = len(block.rows) >= len(main.block.rows) / 2 or (trend.even and len(block.rows) >= 10)
-    fits = (is_as_wide or has_same_axis) and is_long_enough and (trend.overlaps(own) or has_same_axis or trend.even)
-    return header if fits and trend.is_ordered and trend.is_count == own.is_count else None
-
-
-def _introduction(header: Header) -> str:
-    """The letters of the line above the block."""
-    return re.sub(r"[\W\d]", "", header.block.grid.line(header.rows[0])) if header.rows else ""
-
-
-def _titled(reading: Reading, header: Header) -> Reading:
-    """One of several blocks, with its lone spectrum named by the title above it."""
-    if len(reading.parts) != 1 or reading.parts[0].names != [""]:
-        return reading
-    grid = header.block.grid
-    paragraph: list[str] = []
-    for row in header.rows:
-        if row not in header.label_rows:
-            paragraph.insert(0, grid.line(row))
-        if paragraph and row and not grid.extents[row - 1] and (not header.label_rows or row < header.label_rows[0]):
-            break
-    named = (re.match(r"\W*(?:sample ?)?(?:name|title|id|sample)\s*[:=]\s*(.+)", line, re.I) for line in paragraph)
-    titles = [match[1] for match in named if match]
-    titles += [
-        line.lstrip("# ")
-        for line in paragraph
-        if re.search(r"\w", line) and (line[-1].isdigit() or not is_general(line))
-    ]
-    return replace(reading, parts=[replace(reading.parts[0], names=titles[:1] or [""])])

@@ -1,4 +1,4 @@
-"""A cell's text as a number: '1.5e3', '0,25', '1,234.5', '−3', '400 nm'."""
+"""A cell's text as a number: '1.5e3', '0,25', '1,234.5', '−3', '(0.5)', '400 nm'."""
 
 import math
 import re
@@ -11,6 +11,7 @@ GROUPED = {
 }
 _AS_ASCII = str.maketrans("−０１２３４５６７８９．，－", "-0123456789.,-")
 _SPACED = re.compile(r"[+-]?[1-9]\d{0,2}(?:[ '’\xa0\u202f]\d{3})++(?:[.,]\d*+)?", re.ASCII)
+_AS_IN_ACCOUNTS = re.compile(r"\((\d*+[.,][\d.,]++)\)|(\d*+[.,][\d.,]++)-")
 _INFINITY = re.compile(r"[+-]?(?:inf|infinity|∞|1[.,]#inf0*)", re.IGNORECASE)
 _MISSING = re.compile(r"[#<-]?n/?a>?|n\.[ad]\.?|[+-]?nan|null|none|missing|-{1,3}|[–—?.]|-?1[.,]#(?:ind|qnan)0*", re.I)
 
@@ -27,6 +28,8 @@ class Marks:
         if cell[:1].isalpha() and cell[0] not in "iI":
             return math.nan
         text = cell.translate(_AS_ASCII).removesuffix("%").removesuffix("nm").removesuffix("cm-1").strip()
+        if negative := text.endswith((")", "-")) and _AS_IN_ACCOUNTS.fullmatch(text):
+            text = f"-{negative[1] or negative[2]}"
         thousands = self.thousands
         if text.count(",") + text.count(".") > 1:
             thousands = "," if GROUPED[","].fullmatch(text) else "."

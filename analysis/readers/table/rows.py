@@ -21,6 +21,7 @@ from analysis.readers.table.trend import Trend
 from analysis.wording import listed
 
 NO_LINES: Indices = np.zeros(0, np.intp)
+_UUID = re.compile(r"\{?[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}\}?", re.IGNORECASE)
 _SUMMARY = re.compile(r"(?:mean|average|total|sum|st(?:andar)?d\.? ?dev(?:iation|\.)?|stdev):?", re.IGNORECASE)
 
 
@@ -195,7 +196,8 @@ def _name_column(grid: Grid, rows: Indices, labels: dict[int, str], cells: dict[
         is_row_name = column == 0 and not labels[column] and Trend.of(grid.numbers[rows, 0]).is_count
         is_labelled = names_samples(labels[column]) and (variety > 0.5 or "label" not in labels[column].lower())
         if (is_labelled and variety > 0) or (is_text and variety > 0.5) or ((is_code or is_row_name) and variety == 1):
-            rank = (is_labelled and variety > 0.5, is_text and variety == 1, is_labelled, is_text)
+            is_readable = not _UUID.fullmatch(texts[0])
+            rank = (is_readable, is_labelled and variety > 0.5, is_text and variety == 1, is_labelled, is_text)
             if best is None or rank > best[0]:
                 best = (rank, column)
     return best[1] if best else None

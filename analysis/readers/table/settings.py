@@ -9,18 +9,21 @@ from analysis import quantities
 from analysis.arrays import Vector
 from analysis.quantities import Quantity
 from analysis.readers.labels import plain, x_quantity, y_quantity
+from analysis.readers.table.blocks import Block
 from analysis.readers.table.grid import Grid
 from analysis.readers.table.headings import is_general
 
 MOST_LINES = 200
 
-_X_KEY = re.compile(r"\W*(?:x[ -]?(?:axis)? ?(?:units?|mode|label|type)|x[ -]?axis|axis ?unit\[1\])(?![a-z])(.*)")
+_X_KEY = re.compile(
+    r"\W*(?:x[ -]?(?:axis|data)? ?(?:units?|mode|label|type|kind)|x[ -]?axis|axis ?unit\[1\])(?![a-z])(.*)"
+)
 _Y_KEY = re.compile(
     r"\W*(?:y[ -]?(?:axis)? ?(?:units?|mode|label|type)|y[ -]?axis|axis ?(?:unit|type)\[0\]|data ?(?:unit|mode)"
-    r"|(?:measur\w+|photometric|ordinate) ?(?:mode|type)?|mode)(?![a-z])(.*)"
+    r"|(?:measur\w+|photometric|ordinate) ?(?:mode|type)?|mode|technique)(?![a-z])(.*)"
 )
 _WORTH_READING = re.compile(
-    r"unit|mode|axis|label|type|measur|ordinate|raman|grating|^\W*[a-z1/%][-a-z1/% ]{0,15}$", re.I
+    r"unit|mode|axis|label|type|kind|technique|measur|ordinate|raman|grating|^\W*[a-z1/%][-a-z1/% ]{0,15}$", re.I
 )
 
 
@@ -62,3 +65,16 @@ class Settings:
         if (mid_infrared or near_infrared) and not self.is_raman:
             return quantities.WAVENUMBER, ["The axis has no unit. By its range it was taken as wavenumbers in cm⁻¹."]
         return quantities.UNKNOWN_X, []
+
+
+def stated_number(block: Block, key: str) -> float:
+    """The value of the nearest setting above the block whose name starts with the pattern `key`, or else NaN."""
+    for line in lines_above(block):
+        if match := re.match(rf"\W*(?:{key})(?![a-z])[^\d-]*(-?[\d.,eE+]+)", line, re.IGNORECASE):
+            return block.grid.text.marks.number(match[1])
+    return np.nan
+
+
+def lines_above(block: Block) -> list[str]:
+    """Nearest first."""
+    return [block.grid.line(row) for row in block.above(MOST_LINES)]

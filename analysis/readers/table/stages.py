@@ -1,15 +1,19 @@
 """Which of the columns beside an axis are samples, and which are only stages or by-products of a measurement."""
 
+import re
 from collections import Counter, defaultdict
 from itertools import permutations
 
 import numpy as np
 
 from analysis.arrays import Vector
-from analysis.readers.labels import plain
+from analysis.readers.labels import CIRCULAR_DICHROISM, plain, y_quantity
 from analysis.readers.table.blocks import Block
 from analysis.readers.table.headings import Stage, is_by_product, is_general, own_name, spread_of, stage
+from analysis.readers.table.settings import lines_above
 from analysis.wording import listed
+
+MOST_CHANNELS = 8
 
 
 def samples_among(block: Block, labels: dict[int, str]) -> tuple[list[int], list[str]]:
@@ -48,9 +52,11 @@ def _is_deviation(label: str, headings: Counter[str]) -> bool:
 def _only_one_counts(block: Block, labels: dict[int, str]) -> tuple[list[int], list[str]] | None:
     """Of a few columns that name no samples, the one that the others merely accompany."""
     columns = list(labels)
+    is_unlabelled = not any(labels.values())
+    if is_unlabelled and len(columns) <= MOST_CHANNELS and _are_channels(block, columns):
+        return columns[:1], [f"Took column {columns[0] + 1}: those after it are other channels of the instrument."]
     if len(columns) > 4 or any(len(label) > 1 and own_name(label) for label in labels.values()):
         return None
-    is_unlabelled = not any(labels.values())
     if all(len(label) < 2 for label in labels.values()) and _last_is_ratio(block, columns):
         return columns[-1:], ["Took the last column: it is the ratio of the sample and reference before it."]
     varying = [column for column in columns if _varies(block.column(column))]
@@ -61,9 +67,20 @@ def _only_one_counts(block: Block, labels: dict[int, str]) -> tuple[list[int], l
     return None
 
 
+def _are_channels(block: Block, columns: list[int]) -> bool:
+    """Whether settings give the second column its own unit, or it is the detector's voltage beside an ellipticity."""
+    settings = [plain(line) for line in lines_above(block)]
+    if any(re.match(r"\W*y2 ?unit", line) for line in settings):
+        return True
+    volts = block.column(columns[1])
+    return any(y_quantity(line) == CIRCULAR_DICHROISM for line in settings) and bool(
+        ((volts > 100) & (volts < 1500)).all()
+    )
+
+
 def _is_rescaled(heights: Vector, relative: Vector) -> bool:
     top = relative.max()
-    return top in (100, 999, 1000) and bool(np.allclose(top * heights / heights.max(), relative, atol=top / 900))
+    return top in (100, 999, 1000) and bool(np.allclose(top * heights / heights.max(), relative, atol=top / 500))
 
 
 def _most_processed(block: Block, labels: dict[int, str]) -> list[int]:

@@ -76,6 +76,7 @@ def test_a_mistyped_position_costs_only_its_line(content):
         (["1.234,5", "987,0", "12.000,25"], [1234.5, 987, 12000.25]),
         (["1 234,5", "987,0", "12\xa0000,25"], [1234.5, 987, 12000.25]),
         (["1'234.5", "−987", "1e3"], [1234.5, -987, 1000]),
+        (["(1,234.5)", "0.25-", "3.5"], [-1234.5, -0.25, 3.5]),
         (["1,234", "987", "650"], [1234, 987, 650]),
         (["1,234", "0,987", "2,000"], [1.234, 0.987, 2]),
     ],
@@ -213,3 +214,8 @@ def test_short_utf8_text_is_not_taken_for_another_encoding():
 def test_metadata_with_decimal_points_does_not_unsettle_grouped_values():
     content = "id;mass;400;410;420\n" + "".join(f"{name};1200.5;1.198,8;1.497;846,6\n" for name in NAMES)
     assert_holds(read(content), [[1198.8, 1497, 846.6]] * 3, [400, 410, 420])
+
+
+def test_a_minus_sign_in_a_unit_is_not_taken_for_another_encoding():
+    (spectra,) = read("Wavenumber (cm−1);dye−2\n" + PAIR.replace(",", ";")).blocks
+    assert spectra.names == ("dye−2",)

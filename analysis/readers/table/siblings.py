@@ -1,0 +1,91 @@
+"""Tables of the same kind, one below another."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+
+from analysis.readers.contract import Corrections
+from analysis.readers.labels import y_quantity
+from analysis.readers.table import blocks
+from analysis.readers.table.blocks import Block
+from analysis.readers.table.header import Header
+from analysis.readers.table.headings import is_by_product, is_general, stage
+from analysis.readers.table.part import Reading
+from analysis.readers.table.trend import Trend
+from analysis.wording import listed
+
+
+def header_of(block: Block, main: Header, x_column: int, corrections: Corrections) -> Header | None:
+    """The block's header if it is another table of the same kind: introduced alike, or about as long."""
+    block = blocks.trimmed(block)
+    needed = {x_column, *(corrections.spectrum_columns or ())}
+    if len(block.numeric) < 2 or len(block.textual) != len(main.block.textual):
+        return None
+    if len(block.rows) < 2 or not needed <= set(block.numeric.tolist()):
+        return None
+    header = Header(block)
+    trend, own = Trend.of(block.column(x_column)), Trend.of(main.block.column(x_column))
+    is_as_wide = block.width == main.block.width
+    if _introduction(header) == _introduction(main) != "" and is_as_wide:
+        return header
+    has_same_axis = header.label(x_column) == main.label(x_column) != ""
+    is_long_enough = len(block.rows) >= len(main.block.rows) / 2 or (trend.even and len(block.rows) >= 10)
+    fits = (is_as_wide or has_same_axis) and is_long_enough and (trend.overlaps(own) or has_same_axis or trend.even)
+    return header if fits and trend.is_ordered and trend.is_count == own.is_count else None
+
+
+def _introduction(header: Header) -> str:
+    """The letters of the line above the block."""
+    return re.sub(r"[\W\d]", "", header.block.grid.line(header.rows[0])) if header.rows else ""
+
+
+def _titled(reading: Reading, header: Header) -> Reading:
+    """One of several blocks, with its lone spectrum named by the title above it."""
+    if len(reading.parts) != 1 or reading.parts[0].names != [""]:
+        return reading
+    grid = header.block.grid
+    paragraph: list[str] = []
+    for row in header.rows:
+        if row not in header.label_rows:
+            paragraph.insert(0, grid.line(row))
+        if paragraph and row and not grid.extents[row - 1] and (not header.label_rows or row < header.label_rows[0]):
+            break
+    lines = [*paragraph, *(grid.line(row) for row in header.rows if row not in header.label_rows)]
+    named = (re.match(r"\W*(?:sample ?)?(?:name|title|id|sample)\s*[:=]\s*(.+)", line, re.I) for line in lines)
+    titles = [match[1] for match in named if match]
+    titles += [
+        line.lstrip("# ")
+        for line in paragraph
+        if re.search(r"\w", line) and (line[-1].isdigit() or not (is_general(line) or is_by_product(line)))
+    ]
+    return replace(reading, parts=[replace(reading.parts[0], names=titles[:1] or [""])])
+
+
+def together(tables: list[tuple[Header, Reading]]) -> list[Reading]:
+    """Each under its title. Of tables that give the same spectra as other quantities, only the most processed."""
+    if len(tables) == 1:
+        return [tables[0][1]]
+    readings = [_titled(reading, header) for header, reading in tables]
+    stated = [_what_is_measured(header) for header, _ in tables]
+    if not all(stated) or len(set(stated)) < len(stated) or not all(_same_spectra(readings[0], r) for r in readings):
+        return readings
+    best = max(stated, key=lambda title: (not is_by_product(title), stage(title)))
+    kept = readings[stated.index(best)]
+    others = listed(f"“{title}”" for title in stated if title != best)
+    parts = [replace(part, y_quantity=part.y_quantity or y_quantity(best)) for part in kept.parts]
+    note = f"Took the table “{best}” and left out {others}, of the same samples."
+    return [replace(kept, parts=parts, notes=[note, *kept.notes])]
+
+
+def _what_is_measured(header: Header) -> str:
+    """The nearest title that names only a quantity, or ''."""
+    lines = (header.block.grid.line(row) for row in header.rows if header.block.grid.extents[row] == 1)
+    return next((line for line in lines if (is_general(line) and y_quantity(line)) or is_by_product(line)), "")
+
+
+def _same_spectra(first: Reading, second: Reading) -> bool:
+    return len(first.parts) == len(second.parts) and all(
+        one.names == other.names and np.array_equal(one.x, other.x)
+        for one, other in zip(first.parts, second.parts, strict=True)
+    )
