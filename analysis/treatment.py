@@ -9,7 +9,7 @@ from analysis.errors import UserError
 from analysis.intake import Intake
 from analysis.memo import Remember, afresh
 from analysis.pick import spans_in_words
-from analysis.pipeline import LearnedStep, in_words, run_steps
+from analysis.pipeline import LearnedStep, Run, in_words, run_steps
 from analysis.quantities import Quantity
 from analysis.recipe import Recipe, Scale
 from analysis.spectra import Spectra
@@ -99,7 +99,11 @@ def learn(
 ) -> tuple[Treatment, Matrix]:
     """Learns the recipe on those rows (by default all), and returns it with the matrix that it makes of them."""
     rows = np.arange(len(spectra)) if rows is None else rows
-    run = run_steps(spectra, rows, recipe, remember)
+    return learn_after(run_steps(spectra, rows, recipe, remember), spectra, recipe, rows)
+
+
+def learn_after(run: Run, spectra: Spectra, recipe: Recipe, rows: Indices) -> tuple[Treatment, Matrix]:
+    """What is left of `learn` when the steps have run: the mean and the scale."""
     training = run.treated.take(rows)
 
     mean = training.values.mean(axis=0)
@@ -109,8 +113,9 @@ def learn(
         raise UserError(" ".join(["No picked wavelength has a value in every spectrum.", *notes]))
 
     mean = mean[fitted]
-    if fitted.all():
-        centred = training.values - mean
+    first, last = np.flatnonzero(fitted)[[0, -1]]
+    if fitted[first:last].all():  # one range needs no copy before the centring
+        centred = training.values[:, first : last + 1] - mean
     else:
         centred = training.values.compress(fitted, axis=1)
         centred -= mean

@@ -9,8 +9,8 @@ import sys
 import tempfile
 from pathlib import Path
 
+from benchmarks.bench_page import exported
 from benchmarks.timing import print_table, seconds
-from tests.made import mixed, to_csv
 
 SIZES = [(500, 1_500), (5_000, 1_500)]
 COMMAND = Path(sys.executable).with_name("spectral-pca")
@@ -33,9 +33,7 @@ def timed(*command):
 
 def compared(n, p):
     with tempfile.TemporaryDirectory() as folder:
-        spectra = mixed(n=n, p=p)
-        spectra.values.round(6, out=spectra.values)
-        path = to_csv(spectra, Path(folder, "spectra.csv"))
+        path = exported(n, p, folder)
         ours, rival = timed(COMMAND, "pca", path, "--json"), timed(sys.executable, "-c", RIVAL, path)
     return f"{n:,} × {p:,}", f"{ours:.2f} s", f"{rival:.2f} s", f"{ours / rival:.2f}"
 

@@ -18,7 +18,7 @@ from tests.made import mixed, to_csv
 from tests.running import running
 
 SIZES = [(80, 635), (500, 3_500), (2_000, 1_000), (20_000, 1_000)]
-MOST_IN_A_STORE = 5_000_000  # values; the rival can't get more through a browser
+MOST_IN_A_STORE = 5_000_000  # values; beyond this the rival sends hundreds of megabytes with each pick
 PICKS = [f"{low}-{low + 300}" for low in range(410, 480, 10)]
 
 # Each resolves to the time from the user's event to the frame after the result is drawn.
@@ -27,7 +27,7 @@ _TIME_A_PICK = f"""() => {{
   {_PAINTED}
   const plots = ['loadings', 'scree', 'scores', 'biplot']
     .map((id) => document.querySelector(`#${{id}}-graph .js-plotly-plot`));
-  window.timed = new Promise((resolve) => addEventListener('keydown', async ({{timeStamp}}) => {{
+  window.timed = new Promise((resolve) => addEventListener('keydown', ({{timeStamp}}) => {{
     const drawn = plots.map((plot) => new Promise((done) => plot.once('plotly_react', done)));
     const sketched = plots.map((plot) => new Promise((done) => new MutationObserver(
       () => plot.matches('.sketched') && done()).observe(plot, {{attributeFilter: ['class']}})));
@@ -43,6 +43,7 @@ _TIME_A_CLICK = f"""() => {{
     document.addEventListener('selection:changed', shown, {{once: true}});
   }}, {{once: true, capture: true}}));
 }}"""
+_THE_TIME = "Promise.race([timed, new Promise((_, fail) => setTimeout(fail, 120000, 'Nothing was drawn'))])"
 
 
 def run():
@@ -53,11 +54,19 @@ def run():
             print(f"First visit, to an example's plots: {first_visit(browser, address) / 1e6:.2f} MB\n")
             for n, p in SIZES:
                 file = exported(n, p, folder)
-                pick, click = ours(browser, address, file)
+                (pick, plotly), click = ours(browser, address, file)
                 usual = theirs(browser, rival, file) if n * p <= MOST_IN_A_STORE else None
-                against = [f"{usual:,.0f} ms", f"{usual / pick:.1f} ×"] if usual else ["too large", ""]
-                rows.append([f"{n:,} × {p:,}", f"{pick:,.0f} ms", *against, f"{click:.0f} ms"])
-    print_table(["Size", "Pick to all views redrawn", "The usual dashboard", "Ratio", "Click to highlight"], rows)
+                against = [f"{usual:,.0f} ms", f"{usual / pick:.1f} ×"] if usual else ["not run", ""]
+                rows.append([f"{n:,} × {p:,}", f"{pick:,.0f} ms", *against, f"{plotly:,.0f} ms", f"{click:.0f} ms"])
+    header = ["Pick to all views redrawn", "The usual dashboard", "Ratio", "Until Plotly has taken over"]
+    print_table(["Size", *header, "Click to highlight"], rows)
+
+
+def exported(n, p, folder):
+    """A file with six decimals, as instruments write."""
+    spectra = mixed(n=n, p=p)
+    spectra.values.round(6, out=spectra.values)
+    return to_csv(spectra, Path(folder) / "spectra.csv")
 
 
 def first_visit(browser, address):
@@ -76,7 +85,7 @@ def ours(browser, address, file):
         for x, y in list(markers(page, "scores-graph").values())[:7]:
             page.evaluate(_TIME_A_CLICK)
             page.mouse.click(*place(page, "scores-graph", x, y))
-            clicks.append(page.evaluate("timed"))
+            clicks.append(page.evaluate(_THE_TIME))
             settle(page)
         return pick, statistics.median(clicks)
 
@@ -86,7 +95,7 @@ def theirs(browser, address, file):
         page.locator("input[type=file]").set_input_files(file)
         page.locator("#scores-graph .xtitle", has_text="PC1").wait_for()
         page.wait_for_timeout(3_000)
-        return time_picks(page, lambda page: page.wait_for_timeout(500))
+        return time_picks(page, lambda page: page.wait_for_timeout(500))[0]
 
 
 def time_picks(page, rest):
@@ -95,9 +104,9 @@ def time_picks(page, rest):
         page.locator("#wavelengths-input").fill(pick)
         page.evaluate(_TIME_A_PICK)
         page.keyboard.press("Enter")
-        times.append(page.evaluate("timed"))
+        times.append(page.evaluate(_THE_TIME))
         rest(page)
-    return statistics.median(times)
+    return [statistics.median(each) for each in zip(*times, strict=True)]
 
 
 @contextmanager

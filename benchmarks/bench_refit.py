@@ -8,10 +8,9 @@ import pandas as pd
 
 from app import create_app
 from benchmarks import usual_dashboard
-from benchmarks.bench_page import PICKS, SIZES
+from benchmarks.bench_page import PICKS, SIZES, exported
 from benchmarks.timing import print_table, seconds
 from service.settings import Settings
-from tests.made import mixed, to_csv
 from tests.tab import Tab
 
 
@@ -19,7 +18,7 @@ def run():
     rows = []
     for n, p in SIZES:
         with tempfile.TemporaryDirectory() as folder:
-            file = to_csv(mixed(n=n, p=p), Path(folder) / "spectra.csv")
+            file = exported(n, p, folder)
             quick, usual = ours(file, Path(folder) / "store"), theirs(file)
         rows.append([f"{n:,} × {p:,}", f"{1e3 * quick:,.0f} ms", f"{1e3 * usual:,.0f} ms", f"{usual / quick:.0f} ×"])
     print_table(["Size", "Ours", "The usual dashboard", "Ratio"], rows)

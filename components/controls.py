@@ -136,7 +136,8 @@ class Native(Component):
     def __init__(self, **props: Any) -> None:
         self._prop_names = self.available_properties = ["id", "tag", "value", "options", "placeholder", "attributes"]
         self._valid_wildcard_attributes = self.available_wildcard_properties = []
-        super().__init__(**{name: value for name, value in props.items() if value is not None})
+        super().__init__()  # given props, it would search the disk for a module of this namespace, once for each
+        vars(self).update({name: value for name, value in props.items() if value is not None})
 
 
 def select(does: Does, options: Options = (), value: str = "", id: str | None = None, **attributes: Any) -> Component:

@@ -7,9 +7,9 @@ from threading import Thread
 from urllib.parse import quote
 
 from flask import Flask, Response, current_app, g, request, stream_with_context
-from plotly.io.json import to_json_plotly
 
 from analysis.errors import UserError
+from components.encoding import as_json
 from components.fields import STALE, Fields
 from components.parts import ACTIONS, DOWNLOADS, PARTS, Props
 from components.reply import Site
@@ -48,24 +48,24 @@ def _message() -> Fields:
 
 
 def _json(props: Props) -> Response:
-    return Response(to_json_plotly(props), mimetype="application/json")
+    return Response(as_json(props), mimetype="application/json")
 
 
-def _with_progress(site: Site, message: Fields) -> Iterator[str]:
+def _with_progress(site: Site, message: Fields) -> Iterator[bytes]:
     """A line for each report of progress, and then the reply, which has no newline."""
-    lines: SimpleQueue[str] = SimpleQueue()
-    g.report = lambda state: lines.put(to_json_plotly(state) + "\n")
+    lines: SimpleQueue[bytes] = SimpleQueue()
+    g.report = lambda state: lines.put(as_json(state) + b"\n")
 
     def work() -> None:
         try:
-            lines.put(to_json_plotly(site.reply(message)))
+            lines.put(as_json(site.reply(message)))
         except UserError as error:
-            lines.put(to_json_plotly({"error": str(error)}))
+            lines.put(as_json({"error": str(error)}))
         except Exception:
             current_app.logger.exception("An action failed")
-            lines.put(to_json_plotly({"error": "The server couldn't do that. Its log says why."}))
+            lines.put(as_json({"error": "The server couldn't do that. Its log says why."}))
 
     Thread(target=contextvars.copy_context().run, args=[work]).start()
-    while (line := lines.get()).endswith("\n"):
+    while (line := lines.get()).endswith(b"\n"):
         yield line
     yield line

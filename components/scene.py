@@ -118,11 +118,13 @@ class Scene:
         name = self.view[params.COLOUR]
         if name == params.NO_COLOUR:
             return None
-        return name if name in self.spectra.metadata else telling_column(self.spectra)
+        return name if name in self.spectra.metadata else self.remember("telling", lambda: telling_column(self.spectra))
 
     @cached_property
     def colouring(self) -> Colouring:
-        return colouring(self.samples, self.colour_column)
+        """It doesn't depend on the fit, so a refit finds it ready."""
+        key = "colouring", *(self.view.text(each) for each in (params.UNKNOWNS, params.EXCLUDED, params.HELD_OUT))
+        return self.remember((key, self.colour_column), lambda: colouring(self.samples, self.colour_column))
 
     @cached_property
     def selected(self) -> Indices:

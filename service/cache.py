@@ -35,6 +35,8 @@ def size_of(value: object) -> int:
             waiting.append(part.obj)
         elif isinstance(part, Mapping):
             waiting += [*part.keys(), *part.values()]
+        elif isinstance(part, tuple | list) and set(map(type, part)) == {str}:
+            total += sum(map(str.__sizeof__, part))  # as the names of samples are, and much quicker than one by one
         elif isinstance(part, tuple | list | set | frozenset):
             waiting.extend(part)
         elif is_dataclass(part) and not isinstance(part, type):

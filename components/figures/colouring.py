@@ -1,6 +1,7 @@
 """Which colour and symbol each sample has, the same in every plot."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,7 +9,7 @@ import numpy as np
 from analysis.arrays import Indices, Vector
 from analysis.samples import Role, Samples
 from analysis.spectra import FILE, Spectra, as_text, is_numeric
-from components.figures.base import ACCENT, GREY
+from components.figures.base import ACCENT, GREY, escaped
 
 # Okabe and Ito's colours, less yellow and black, which vanish on one theme each; then a violet and an olive.
 PALETTE = ("#0f7ac0", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#8465d6", "#98982e")
@@ -33,12 +34,16 @@ class Group:
 
 @dataclass(frozen=True, eq=False)
 class Colouring:
-    """labels (N,) are the column's values as text. values (N,) are its numbers, if it holds numbers."""
+    """labels (N,) are the column's values as text. values (N,) are its numbers, if it holds numbers.
+
+    captions (N,) are what a hover says of each sample.
+    """
 
     column: str | None
     groups: tuple[Group, ...]
     labels: list[str]
     values: Vector | None = None
+    captions: Sequence[str] = ()
 
     @property
     def classes(self) -> list[Group]:
@@ -95,7 +100,12 @@ def colouring(samples: Samples, column: str | None) -> Colouring:
             rows = each.rows[samples.roles[each.rows] == role]
             groups.append(Group(each.name, rows, each.colour, each.symbol + ending, role, each.ramp))
     groups.append(Group("Unknown", samples.rows(Role.UNKNOWN), NEW, "star", Role.UNKNOWN))
-    return Colouring(column, tuple(group for group in groups if len(group.rows)), labels, values)
+    captions = list(map(_caption, samples.names, labels, samples.roles))
+    return Colouring(column, tuple(group for group in groups if len(group.rows)), labels, values, captions)
+
+
+def _caption(name: str, label: str, role: Role) -> str:
+    return "<br>".join(filter(None, [f"<b>{escaped(name)}</b>", escaped(label), "" if role == Role.FITTED else role]))
 
 
 def class_look(index: int) -> tuple[str, str]:

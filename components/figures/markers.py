@@ -38,7 +38,7 @@ def markers(
             and not group.ramp
             and bool(colouring.column or group.symbol != "circle"),
             "marker": marker,
-            "customdata": [_hover_text(samples.names[row], colouring.labels[row], group.role) for row in rows],
+            "customdata": [colouring.captions[row] for row in rows],
             "hovertemplate": "%{customdata}<extra></extra>",
             "meta": {"rows": rows},
         }
@@ -89,10 +89,6 @@ def _marker(group: Group, size: float, kind: str) -> Trace:
         "opacity": 0.88,
         "line": {"width": 1.6 if group.role == Role.HELD_OUT else 0},
     }
-
-
-def _hover_text(name: str, label: str, role: Role) -> str:
-    return "<br>".join(filter(None, [f"<b>{escaped(name)}</b>", escaped(label), "" if role == Role.FITTED else role]))
 
 
 def shortened(name: str) -> str:

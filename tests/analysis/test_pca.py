@@ -177,3 +177,25 @@ def test_a_flip_is_found_again_after_a_refit():
 def test_what_cannot_be_fitted_is_refused(values, recipe, at_least, named):
     with pytest.raises(UserError, match=named):
         fit(spectra_of(values), recipe, at_least)
+
+
+@pytest.mark.parametrize("scale", SCALES)
+def test_picks_of_many_spectra_reuse_one_matrix_of_products_and_stay_exact(scale):
+    spectra, kept = random_spectra((1_200, 40), 3), {}
+    spectra.values[5, 12] = np.nan
+    spectra.values[:, 30] = 7.0
+
+    def remember(key, compute):
+        return kept[key] if key in kept else kept.setdefault(key, compute())
+
+    for low, exclude in ((400, ()), (405, ()), (405, ("s1", "s700"))):
+        recipe = Recipe(pick=Pick.parse(f"{low}-420, 425-435"), scale=scale, exclude=exclude)
+        model = fit(spectra, recipe, remember=remember)
+        columns = [column for column in range(low - 400, 36) if column not in (12, 21, 22, 23, 24)]
+        values = np.delete(spectra.values, [0, 699] if exclude else [], axis=0)[:, columns]
+        spread = np.where(np.ptp(values, axis=0) > 0, values.std(axis=0, ddof=1), 1)
+        oracle = PCA(20, svd_solver="full").fit(values / spread ** {"none": 0, "pareto": 0.5, "auto": 1}[scale])
+        np.testing.assert_allclose(model.eigenvalues[:20], oracle.explained_variance_, rtol=1e-10)
+        np.testing.assert_allclose(model.loadings, oracle.components_, atol=1e-9)
+        np.testing.assert_array_equal(model.scores, fit(spectra, recipe).scores)
+    assert len(kept) == 2
