@@ -13,10 +13,14 @@
   }
 
   function Question({ id, asked, options, right, answer }) {
-    const { createElement: make, useState } = window.React;
+    const { createElement: make, useEffect, useRef, useState } = window.React;
     const wording = JSON.stringify([asked, options]);
     const [given, give] = useState({});
     const chosen = given.wording === wording ? given.chosen : null;
+    const explanation = useRef();
+    useEffect(() => {
+      if (chosen !== null) explanation.current.scrollIntoView({ block: "nearest" });
+    }, [chosen]);
     const choices = options.map((option, index) => {
       const verdict = chosen === null ? "" : index === right ? "right" : index === chosen ? "wrong" : "";
       const onClick = () => give({ wording, chosen: index });
@@ -30,7 +34,7 @@
       make("h3", { className: "eyebrow" }, "Question"),
       ...asked.map(rendered),
       make("div", { className: "row" }, ...choices),
-      make("div", { role: "status" }, ...explained),
+      make("div", { role: "status", ref: explanation }, ...explained),
     );
   }
 

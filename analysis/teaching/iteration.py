@@ -51,5 +51,12 @@ def iterate(centred: Matrix, components: int) -> list[Iteration]:
     return iterations
 
 
+def deflated(centred: Matrix, iterations: list[Iteration]) -> Matrix:
+    """What is left of centred spectra (m, p) when each of those components has been taken out in turn."""
+    for each in iterations:
+        centred = centred - np.outer(centred @ each.vectors[-1], each.vectors[-1])
+    return centred
+
+
 def _has_settled(vectors: list[Vector]) -> bool:
     return len(vectors) > 1 and bool(np.linalg.norm(vectors[-1] - vectors[-2]) < _SETTLED)

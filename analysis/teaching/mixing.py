@@ -30,17 +30,16 @@ class Mixer:
     def scores(self, amounts: Matrix) -> Matrix:
         return self.blank + amounts @ self.moves
 
-    @property
-    def coordinates(self) -> Matrix:
-        """The pure spectra as m numbers each (m, m), in axes within their own span, which keep all distances."""
-        return np.linalg.qr(self.pure.T).R.T
+    def variances(self, amounts: Matrix) -> Vector:
+        """Of the components (m,) of mixtures (n, m), found in axes within the pure spectra's own span."""
+        return Cloud(amounts @ np.linalg.qr(self.pure.T).R.T).variances
 
-    def random_mixtures(self, fixed_total: bool) -> Cloud:
-        """As `coordinates`. The proportions are the same either way."""
-        rng = np.random.default_rng(0)
-        amounts = rng.dirichlet(np.ones(len(self.pure)), MIXTURES)
-        totals = 1 if fixed_total else rng.uniform(0.2, 1.6, (MIXTURES, 1))
-        return Cloud(amounts * totals @ self.coordinates)
+
+def random_amounts(substances: int, fixed_total: bool) -> Matrix:
+    """The proportions are the same either way."""
+    rng = np.random.default_rng(0)
+    shares = rng.dirichlet(np.ones(substances), MIXTURES)
+    return shares if fixed_total else shares * rng.uniform(0.2, 1.6, (MIXTURES, 1))
 
 
 def require_linear(table: Table) -> None:
@@ -48,7 +47,7 @@ def require_linear(table: Table) -> None:
     treatment = table.model.treatment
     if steps := treatment.recipe.nonlinear_steps:
         raise UserError(
-            f"After {listed(step.heading for step in steps)}, each spectrum is rescaled by its own size, so a mixture"
+            f"After {listed(step.title for step in steps)}, each spectrum is rescaled by its own size, so a mixture"
             " is no longer the sum of its parts."
         )
     if (quantity := treatment.y_quantity.name) in (TRANSMITTANCE.name, REFLECTANCE.name):

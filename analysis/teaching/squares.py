@@ -42,6 +42,12 @@ def rebuilt(centred: Vector, curves: Matrix) -> Matrix:
     return np.vstack([np.zeros(len(centred)), np.cumsum((curves @ centred)[:, None] * curves, axis=0)])
 
 
+def squares_left(residuals: Matrix, centred: Vector) -> Vector:
+    """Σe² of each residual (m, p) of a centred spectrum. What rounding leaves of an exact fit is zero."""
+    left = np.sum(residuals**2, axis=1)
+    return np.where(left > _ROUNDING * (centred @ centred), left, 0)
+
+
 def signed_overlaps(residual: Vector, loading: Vector, offsets: Vector) -> tuple[Vector, Vector]:
     """The sizes of the positive and of the negative terms of Σe·f, when the score is off by each of the offsets."""
     products = ((residual - offset * loading) * loading for offset in offsets)

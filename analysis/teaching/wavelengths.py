@@ -20,11 +20,13 @@ def telling(centred: Matrix, most: int) -> list[int]:
     return chosen
 
 
-def echo(centred: Matrix, column: int) -> int:
-    """A strong wavelength that says nearly the same as that one, and if possible not its next neighbour."""
-    spread = np.linalg.norm(centred, axis=0)
-    apart = np.abs(np.arange(len(spread)) - column) > len(spread) / 25
-    return _best(_correlations(centred)[column] ** 20 * np.sqrt(spread) * np.where(apart, 1, 0.1), [column])
+def echoes(centred: Matrix) -> list[int]:
+    """Two strong wavelengths that say nearly the same, and if possible are not next neighbours."""
+    spread, places = np.linalg.norm(centred, axis=0), np.arange(centred.shape[1])
+    apart = np.abs(np.subtract.outer(places, places)) > len(places) / 12
+    merit = _correlations(centred) ** 20 * np.sqrt(np.outer(spread, spread)) * np.where(apart, 1, 0.1)
+    np.fill_diagonal(merit, -1)
+    return sorted(divmod(int(np.argmax(merit)), len(places)))
 
 
 def weaker(centred: Matrix, column: int) -> int:

@@ -22,7 +22,7 @@ def points(study: Study) -> Stage:
     stops = np.union1d(study.stops, columns)
     values, spectrum = study.table.values(study.rows, stops), study.table.spectrum(study.sample)
     square = np.array([[min(values.min(), spectrum.min())] * 2, [max(values.max(), spectrum.max())] * 2])
-    titles = [f"{study.signal} at the {which} wavelength" for which in ("first", "second")]
+    titles = [f"x{digit}: {study.signal}" for digit in "₁₂"]
     first, second = np.searchsorted(stops, columns).tolist()
     data = {
         "x": packed(study.along(study.x)),
@@ -30,7 +30,6 @@ def points(study: Study) -> Stage:
         "places": [study.place(stop) for stop in stops],
         "values": packed(values),
         "sample": spectrum[stops].tolist(),
-        "floor": float(square[0, 0] - 3 * np.ptp(square)),
     }
     return Stage(
         {
@@ -38,8 +37,8 @@ def points(study: Study) -> Stage:
             "cloud": Plot("The same spectra as points", plots.plane(titles, square)),
         },
         [
-            slider("first", "First wavelength", 0, len(stops) - 1, look="one"),
-            slider("second", "Second wavelength", 0, len(stops) - 1, look="two"),
+            slider("first", "Read x₁ at", 0, len(stops) - 1, look="one"),
+            slider("second", "Read x₂ at", 0, len(stops) - 1, look="two"),
             study.sample_field(),
         ],
         Live("pick-two", {"first": first, "second": second}, data),
@@ -160,13 +159,16 @@ def regression(study: Study) -> Stage:
 def space(study: Study) -> Stage:
     columns = study.columns(3)
     cloud = study.cloud(columns)
-    drawn, reach = cloud.centred[study.rows], _reach(study, cloud)
+    drawn = cloud.points[study.rows]
+    middle, half = (drawn.min(axis=0) + drawn.max(axis=0)) / 2, np.ptp(drawn, axis=0) / 2
+    reach = float(np.linalg.norm(half))
     data = {
-        "points": packed(drawn),
-        "low": drawn.min(axis=0).tolist(),
-        "high": drawn.max(axis=0).tolist(),
-        "covariance": cloud.covariance.tolist(),
-        "axes": (cloud.loadings * reach * np.array([[1], [0.75], [0.5]])).tolist(),
+        "points": packed(drawn - middle),
+        "half": half.tolist(),
+        "mean": (cloud.mean - middle).tolist(),
+        "loadings": cloud.loadings.tolist(),
+        "variances": cloud.variances.tolist(),
+        "lengths": (2 * np.sqrt(cloud.variances)).clip(0.3 * reach, 0.8 * reach).tolist(),
         "places": [study.place(column) for column in columns],
     }
     looks = [
@@ -176,8 +178,12 @@ def space(study: Study) -> Stage:
         for number, (x, y, z) in enumerate(cloud.loadings, 1)
     ]
     shares = cloud.variances / cloud.variances.sum()
+    bars = plots.chart(plots.named("", ["PC1", "PC2", "PC3"]), plots.spanning("Variance", 0, cloud.variances))
     return Stage(
-        {"space": Plot("Three wavelengths", plots.bare(plots.around((0, 0), 1.1 * reach)))},
+        {
+            "space": Plot("Three wavelengths", plots.bare(plots.around((0, 0), reach)), weight=2.2),
+            "seen": Plot("Coloured: in sight", bars),
+        },
         [slider("turn", "Turn", -180, 180), slider("tilt", "Tilt", -90, 90), *looks, study.wavelengths_field(columns)],
         Live("space", {"turn": -55, "tilt": 20}, data),
         {
@@ -187,11 +193,8 @@ def space(study: Study) -> Stage:
             "flat": percent(1 - shares[2]),
         },
         near(1 - shares[2], shares[0], 1 - shares[0], 2 / 3, write=percent),
+        facts={"more": study.table.p > 3},
     )
-
-
-def _reach(study: Study, cloud: Cloud) -> float:
-    return float(np.linalg.norm(cloud.centred[study.rows], axis=1).max())
 
 
 def _cloud_chart(study: Study, cloud: Cloud, columns: Indices) -> Figure:

@@ -7,7 +7,7 @@ from dash.development.base_component import Component
 from analysis.arrays import Matrix
 from analysis.biplot import biplot as biplot_of
 from analysis.errors import UserError
-from analysis.teaching.mixing import MIXTURES, Mixer
+from analysis.teaching.mixing import MIXTURES, Mixer, random_amounts
 from analysis.wording import count, listed, percent
 from components import params
 from components.controls import button, uploads
@@ -18,6 +18,7 @@ from components.lessons.kit.controls import glide, slider, switch
 from components.lessons.kit.lesson import Lesson, Plot, Stage, UnsuitedError
 from components.lessons.kit.live import Live, flip_book, frame
 from components.lessons.kit.numerals import Words
+from components.lessons.kit.page import BORROWED
 from components.lessons.kit.questions import among, near
 from components.lessons.kit.study import Study
 from components.lessons.kit.substances import CHOICES, Substances, matched, substances
@@ -37,22 +38,18 @@ def mix(study: Study) -> Stage:
     mixer = Mixer.of(chosen.pure, study.table, 2)
     reached = mixer.scores(np.vstack([_EXTREMES, 1 - _EXTREMES]))
     blank = [marks.dots_at(mixer.blank, "ink large hollow", "blank")]
-    source = (
-        "three reference spectra"
-        if chosen.all_references
-        else "three spectra, with your most different samples standing in where references are lacking"
-    )
     return Stage(
         {"spectrum": _mixture_plot(study, chosen), "scores": Plot("Its scores", _score_chart(study, reached), blank)},
         [*_amounts(chosen), _BREAK, *chosen.fields, *_upload_button()],
         Live("mix", _START, _data(study, mixer)),
-        {**_names(chosen), "source": source},
+        _names(chosen),
+        facts={"references": chosen.all_references},
     )
 
 
 def factors(study: Study) -> Stage:
     chosen, table = substances(study), study.table
-    k = max(2, min(study.scene.k, 3))
+    k = max(2, study.scene.k)
     mixer, loadings = Mixer.of(chosen.pure, table, k), table.model.loadings[:k]
     terms = mixer.scores(np.vstack([_EXTREMES, 1 - _EXTREMES]))[:, :, None] * study.along(loadings)
     heights = plots.spanning(study.signal, 0, chosen.pure, chosen.pure.sum(axis=0), terms)
@@ -68,6 +65,7 @@ def factors(study: Study) -> Stage:
         _amounts(chosen),
         Live("mix", _START, _data(study, mixer)),
         {**moves, "b1": mixer.blank[0], "b2": mixer.blank[1], "k": count(k, "component")},
+        facts={"more": k > 3},
     )
 
 
@@ -101,29 +99,25 @@ def closure(study: Study) -> Stage:
     chosen = substances(study)
     study.table.require(wavelengths=3)
     mixer = Mixer.of(chosen.pure, study.table, 2)
-    free, closed = mixer.random_mixtures(fixed_total=False), mixer.random_mixtures(fixed_total=True)
-    if free.rank < 3:
+    amounts = [random_amounts(3, fixed_total) for fixed_total in (False, True)]
+    free, closed = map(mixer.variances, amounts)
+    if not free.all():
         raise UserError(f"Of {listed(chosen.names)}, one is a mixture of the others. It takes three that differ.")
-
-    def placed(points: Matrix) -> Matrix:
-        """With the plane of the fixed total level."""
-        return (points - closed.mean) @ closed.loadings.T
-
-    landmarks = placed(_EXTREMES @ mixer.coordinates)
+    floor = min(free[2], closed[closed > 0].min()) / 20
     data = {
-        "free": packed(placed(free.points)),
-        "closed": packed(placed(closed.points)),
-        "blank": landmarks[0].tolist(),
-        "corners": landmarks[1:].tolist(),
+        "amounts": [packed(each) for each in amounts],
         "names": chosen.names,
-        "variances": [free.variances.tolist(), closed.variances.tolist()],
+        "variances": [free.tolist(), closed.tolist()],
+        "floor": floor,
     }
-    reach = np.linalg.norm(np.vstack([landmarks, placed(free.points)]), axis=1).max()
-    scree = plots.chart(plots.named("", ["PC1", "PC2", "PC3"]), plots.spanning("Share of the variance (%)", 0, 100))
+    scree = plots.chart(
+        plots.named("", ["PC1", "PC2", "PC3"]), plots.logarithmic("Variance", floor, 2 * free[0], room=0.01)
+    )
+    rank = int(np.count_nonzero(closed))
     return Stage(
         {
-            "space": Plot(f"{MIXTURES} simulated mixtures", plots.bare(plots.around((0, 0), reach)), weight=1.8),
-            "scree": Plot("Their components", scree),
+            "space": Plot("The amounts in each mixture", plots.bare(plots.around((0, 0), 0.85)), weight=1.8),
+            "scree": Plot("A PCA of their spectra", scree),
         },
         [
             switch("fixed", "Fixed total"),
@@ -131,9 +125,9 @@ def closure(study: Study) -> Stage:
             slider("tilt", "Tilt", -90, 90),
             glide("Edge on", tilt=0),
         ],
-        Live("closure", {"fixed": 0, "turn": -70, "tilt": 25}, data),
-        {"mixtures": MIXTURES, "rank": closed.rank, "third": percent(free.variances[2] / free.variances.sum())},
-        among(str(closed.rank), "1", "3", "4"),
+        Live("closure", {"fixed": 0, "turn": -100, "tilt": 18}, data),
+        {"mixtures": MIXTURES, "rank": rank, "third": free[2]},
+        among(str(rank), "1", "3", "4"),
     )
 
 
@@ -160,7 +154,7 @@ def biplot(study: Study) -> Stage:
         {
             "biplot": Plot(
                 "Biplot",
-                plots.plane(titles, np.vstack([drawn, tips]), study.points(plot.points)),
+                plots.with_legend(plots.plane(titles, np.vstack([drawn, tips]), *study.coloured_points(plot.points))),
                 curve,
                 {"two thin": "tips of all the arrows"},
                 1.4,
@@ -222,7 +216,7 @@ def references(study: Study) -> Stage:
 
 @action("lesson-references")
 def use_references(scene: Scene, fields: Fields) -> View:
-    return scene.view.having(params.REFERENCES, fields.text("id")).without(*CHOICES)
+    return scene.view.having(params.REFERENCES, fields.text("id")).without(BORROWED, *CHOICES)
 
 
 _BREAK = html.Div(className="break")
@@ -255,7 +249,10 @@ def _mixture_plot(study: Study, chosen: Substances, fixed_total: bool = False) -
 def _score_chart(study: Study, reached: Matrix) -> Figure:
     scores = study.table.model.scores[:, :2]
     extent = np.vstack([scores[study.rows], reached])
-    return plots.with_legend(plots.plane(study.score_titles, extent, *study.coloured_points(scores)))
+    across, up = (
+        plots.spanning(title, each, room=0.12) for title, each in zip(study.score_titles, extent.T, strict=True)
+    )
+    return plots.with_legend(plots.chart(across, up, *study.coloured_points(scores)))
 
 
 def _data(study: Study, mixer: Mixer) -> dict[str, object]:

@@ -4,19 +4,21 @@ import numpy as np
 from dash.development.base_component import Component
 
 from analysis.arrays import Indices, Vector
+from analysis.errors import UserError
 from analysis.teaching.cloud import Cloud, longest_axis, part_way_standardised, rotation, with_noise
-from analysis.teaching.wavelengths import echo, weaker
+from analysis.teaching.wavelengths import echoes, weaker
 from components.figures.base import packed
 from components.lessons.kit import marks, plots
 from components.lessons.kit.controls import glide, slider
 from components.lessons.kit.lesson import Lesson, Plot, Stage
-from components.lessons.kit.live import Frame, Live, flip_book, frame
+from components.lessons.kit.live import Frame, Live, flip_book, frame, zoomed
 from components.lessons.kit.numerals import degrees, fixed, numeral
 from components.lessons.kit.questions import among, near
 from components.lessons.kit.study import Study
 
 _SIGNS = {"one": "positive", "two": "negative"}
 _STAGES = 20
+_AGREEING = 0.7  # a correlation below which the width of a cloud is plainly not noise
 
 
 def variance(study: Study) -> Stage:
@@ -32,19 +34,19 @@ def variance(study: Study) -> Stage:
         "variances": variances.tolist(),
         "freedom": table.n - 1,
     }
-    readings = plots.spanning(study.signal, study.sketch + table.mean[stops])
+    readings = plots.spanning(f"{study.signal} − mean", study.sketch)
     mean = [marks.line(study.along(study.x), study.along(table.mean), "ink")]
     return Stage(
         {
             "spectra": Plot("Spectra", study.spectra_chart(), mean, {"ink": "mean"}),
             "readings": Plot(
-                "The readings at one wavelength",
+                "Deviations at that wavelength",
                 plots.chart(plots.spanning("Sample number", 1, table.n, room=0.03, zeroline=False), readings),
-                key={"two thin": "deviation"},
             ),
         },
         [slider("at", "Wavelength", 0, len(stops) - 1)],
-        Live("deviations", {"at": len(stops) // 2}, data),
+        Live("deviations", {"at": int(np.argsort(variances)[2 * len(stops) // 3])}, data),
+        facts={"autoscaled": study.scene.recipe.scale == "auto"},
     )
 
 
@@ -110,10 +112,12 @@ def rotate(study: Study) -> Stage:
 
 
 def noise(study: Study) -> Stage:
-    first = study.columns(2)[0]
-    stop = int(np.abs(study.stops - first).argmin())
-    columns = study.stops[[stop, echo(study.sketch, stop)]]
+    study.table.require(spectra=3, wavelengths=2)
+    columns = study.stops[echoes(study.sketch)]
     clean = study.cloud(columns)
+    if abs(clean.correlation) < _AGREEING:
+        best = fixed(clean.correlation, 2)
+        raise UserError(f"It takes two wavelengths that repeat each other, and the best pair has only r = {best}.")
     spectrum = study.table.spectrum(int(np.argmax(clean.points[:, 0])))
     deviations = clean.deviations[0] * np.linspace(0, 1, 2 * _STAGES + 1) ** 2
     clouds = [with_noise(clean, deviation) for deviation in deviations]
@@ -143,7 +147,7 @@ def noise(study: Study) -> Stage:
             "spectrum": Plot("One spectrum", study.spectrum_chart(plots.spanning(study.signal, spectra)), where),
             "cloud": Plot("Two wavelengths that agree", plots.plane(study.titles(columns), extent)),
         },
-        [slider("noise", "Standard deviation of the added noise", 0, len(clouds) - 1)],
+        [slider("noise", "Added noise (standard deviation)", 0, len(clouds) - 1)],
         flip_book({"noise": 0}, list(map(of, deviations, clouds, spectra)), study.along(study.x)),
         study.places(columns),
     )
@@ -178,7 +182,11 @@ def standardise(study: Study) -> Stage:
         )
         for (centring, scaling), values, angle, (f1, f2) in zip(stages, tables, angles, loadings, strict=True)
     ]
-    extent = np.vstack([values[study.rows] for values in tables[::_STAGES]])
+    drawn = [values[study.rows] for values in tables]
+    frames = [
+        zoomed(each, cloud=[(0, 0), at.min(axis=0), at.max(axis=0)]) for each, at in zip(frames, drawn, strict=True)
+    ]
+    extent = np.vstack(drawn[::_STAGES])
     name = study.table.treated.y_quantity.name
     titles = [f"{name} at {study.place(column)}" for column in columns]
     stops = {"As measured": 0, "Centred": _STAGES, "Autoscaled": 2 * _STAGES}
@@ -202,7 +210,7 @@ def _at_the_stops(study: Study) -> Cloud:
 def _cells_plots(study: Study, cloud: Cloud, columns: Indices, entries: list[marks.Mark]) -> dict[str, Plot]:
     quantity = study.table.treated.x_quantity
     heat_map = plots.heat_map(cloud.covariance, [study.position(column) for column in columns], quantity.label)
-    titles = [f"Deviation at the {which}'s wavelength" for which in ("column", "row")]
+    titles = [f"Deviation at the {which}" for which in ("column", "row")]
     scatter = plots.plane(titles, plots.around((0, 0), 0.9 * np.abs(cloud.centred[study.rows]).max()))
     return {
         "matrix": Plot("Covariance matrix", heat_map, entries, _SIGNS),

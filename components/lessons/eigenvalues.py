@@ -7,7 +7,7 @@ from dash.development.base_component import Component
 
 from analysis.arrays import Indices, Vector
 from analysis.teaching.cloud import Cloud
-from analysis.teaching.iteration import MOST_ROUNDS, Iteration, iterate
+from analysis.teaching.iteration import MOST_ROUNDS, Iteration, deflated, iterate
 from analysis.teaching.minors import (
     Term,
     characteristic,
@@ -20,6 +20,7 @@ from analysis.teaching.minors import (
 )
 from analysis.wording import count, listed
 from components.controls import button, sets
+from components.figures.base import packed
 from components.lessons.kit import marks, plots
 from components.lessons.kit.controls import glide, one_of, segmented, slider
 from components.lessons.kit.lesson import Lesson, Plot, Stage
@@ -34,6 +35,8 @@ SIZE = whole_number("size", 2, MOST_CHOSEN)
 _TRIALS = 160
 _LARGEST_COUNTED = 30
 _LOG_A_SECOND = 9  # a computer works out about 10⁹ small determinants in one
+_LOG_ATOMS = 80
+_DEFLATED = 20  # spectra that are drawn
 _TIMES = {"year": 31_557_600, "day": 86_400, "hour": 3_600, "minute": 60, "second": 1}
 
 
@@ -46,7 +49,7 @@ def line_up(study: Study) -> Stage:
     paths = [marks.path(circle, "one thin"), marks.path(circle @ cloud.products / shrink, "two thin")]
     extent = plots.around((0, 0), 0.9 * np.linalg.norm(cloud.centred[study.rows], axis=1).max())
     titles = [f"{title}, less its mean" for title in study.titles(columns)]
-    key = {"one": "v", "two": f"Av, drawn ÷ {numeral(shrink, 1)}"}
+    key = {"one": "v", "two": "Av" if shrink == 1 else f"Av ÷ {numeral(shrink, 1)}"}
     return Stage(
         {
             "cloud": Plot("v in the cloud", plots.plane(titles, extent, study.points(cloud.centred))),
@@ -98,7 +101,7 @@ def quadratic(study: Study) -> Stage:
 
 
 def minors(study: Study) -> Stage:
-    columns = study.columns(_size(study))
+    columns = study.columns(study.scene.view[SIZE] or 3)
     matrix, size = study.cloud(columns, full_rank=True).products, len(columns)
     terms = expansion(matrix)
     whole = terms[-1].so_far
@@ -127,7 +130,10 @@ def minors(study: Study) -> Stage:
             for column in term.columns
         ]
         return frame(
-            {"term": f"{at + 1} of {len(terms)}", "factors": " ".join(["+" if term.sign > 0 else "−", *factors])}
+            {
+                "term": f"{at + 1} of {len(terms)}",
+                "factors": " ".join(["+" if term.sign > 0 else "−", *(factors or ["1"])]),
+            }
             | dict(zip(("m11", "m12", "m21", "m22"), corner, strict=True))
             | {"so_far": _polynomial(term.so_far)},
             matrix=[
@@ -163,18 +169,18 @@ def minors(study: Study) -> Stage:
             "tree": Plot("Each determinant splits into smaller ones", plots.bare(tree_extent, one_scale=False), tree),
         },
         [
-            _size_field(study),
+            _size_field(size),
             slider("term", "Term", 0, len(terms) - 1),
             glide("Add them all", seconds=2.5, term=len(terms) - 1),
         ],
         flip_book({"term": 0}, [of(*each) for each in enumerate(terms)], tree=(np.arange(len(terms)), None)),
-        {"count": len(terms), "whole": _polynomial(whole), "constant": whole[0]},
+        {"count": count(len(terms), "term"), "whole": _polynomial(whole), "constant": whole[0]},
         near(whole[0], terms[0].so_far[0], matrix.trace(), -whole[0], whole[1]),
     )
 
 
 def polynomial(study: Study) -> Stage:
-    columns = study.columns(_size(study))
+    columns = study.columns(study.scene.view[SIZE] or (3 if min(study.table.p, study.table.n - 1) > 2 else 2))
     coefficients = characteristic(study.cloud(columns, full_rank=True).products)
     found, freedom = roots(coefficients), study.table.n - 1
     trials = np.union1d(np.geomspace(found[-1] / 8, found[0] * 8, _TRIALS), found)
@@ -193,7 +199,7 @@ def polynomial(study: Study) -> Stage:
     return Stage(
         {"curve": Plot("The polynomial", chart, [marks.line(trials, heights, "one thick"), *_named(found)])},
         [
-            _size_field(study),
+            _size_field(len(columns)),
             slider("trial", "λ", 0, len(trials) - 1),
             *_to_roots(trials, found),
             study.wavelengths_field(columns),
@@ -226,6 +232,7 @@ def too_many(study: Study) -> Stage:
         [slider("size", "Wavelengths", 0, len(sizes) - 1)],
         flip_book({"size": 3}, frames, growth=(sizes, None)),
         {"yours": power_of_ten(log_minors(p))},
+        facts={"astronomical": log_minors(p) > _LOG_ATOMS},
     )
 
 
@@ -258,24 +265,28 @@ def iteration(study: Study) -> Stage:
         else f"{name} would take more than {MOST_ROUNDS}"
         for name, run in zip(names, runs, strict=True)
     ]
+    some = study.table.values(study.table.some_rows(_DEFLATED)) - study.table.mean
+    left = [packed(study.along(deflated(some, runs[:done]))) for done in range(len(runs))]
+    book = flip_book(
+        {"component": 0, "round": 0},
+        [frames_of(*each) for each in enumerate(runs)],
+        study.along(study.x),
+        angle=(np.arange(rounds + 1), None),
+    )
     return Stage(
         {
+            "left": Plot("What is left", study.spectrum_chart(plots.spanning(f"{study.signal} − mean", some))),
             "vector": Plot(
-                "The guess", study.spectrum_chart(heights), key={"one": "v", "faint": "loading on Explore"}, weight=1.6
+                "The guess", study.spectrum_chart(heights), key={"one": "v", "faint": "Explore"}, weight=1.2
             ),
-            "angle": Plot("How far off it is", closing),
+            "angle": Plot("How far off it is", closing, weight=0.8),
         },
         [
             one_of("component", "Component", names, round=0),
             slider("round", "Round", 0, rounds),
             glide("Run", "primary", seconds=3, round=rounds),
         ],
-        flip_book(
-            {"component": 0, "round": 0},
-            [frames_of(*each) for each in enumerate(runs)],
-            study.along(study.x),
-            angle=(np.arange(rounds + 1), None),
-        ),
+        Live("deflation", book.start, {**book.data, "left": left}),
         {"outcomes": listed(outcomes), "root1": runs[0].roots[-1], "variance1": runs[0].roots[-1] / freedom},
         near(
             runs[0].roots[-1] / freedom,
@@ -286,14 +297,11 @@ def iteration(study: Study) -> Stage:
     )
 
 
-def _size(study: Study) -> int:
-    return max(2, min(study.scene.view[SIZE] or 3, study.table.p, study.table.n - 1))
-
-
-def _size_field(study: Study) -> Component:
-    sizes = range(2, min(MOST_CHOSEN, study.table.p, study.table.n - 1) + 1)
-    pressed = [{"aria-pressed": str(size == _size(study)).lower()} for size in sizes]
-    buttons = [button(str(size), sets(SIZE, size) | state, "quiet") for size, state in zip(sizes, pressed, strict=True)]
+def _size_field(current: int) -> Component:
+    buttons = [
+        button(str(size), sets(SIZE, size) | {"aria-pressed": str(size == current).lower()}, "quiet")
+        for size in range(2, MOST_CHOSEN + 1)
+    ]
     return segmented("How many wavelengths", buttons)
 
 

@@ -27,16 +27,17 @@ from components.lessons.kit.study import MOST_POINTS, Study
 from components.tables import table
 from components.view import text
 
-CLASS = text("class")
+CLUSTER = text("cluster")
 _ALL = "all"
 _FEWEST_IN_A_CLUSTER = 5
 _PLAINLY_LONG = 3.5  # times its width
 _REACH = 3.4  # standard deviations of the long axis that are in sight
+_START = np.array([0.5, 2.6])  # standard deviations along and across: near by ruler, and yet outside
 _PLACE = [slider("across", "Unknown's PC1", -2, 2, 0.01), slider("up", "Unknown's PC2", -2, 2, 0.01)]
 
 
 def distances(study: Study) -> Stage:
-    stage, cloud = _cluster_stage(study, _PLACE, 0.55)
+    stage, cloud = _cluster_stage(study, _PLACE, stretches=False)
     long, short = np.sqrt(cloud.variances)
     words = {"step": 2 * long, "sideways": fixed(2 * long / short, 1)}
     choices = near(2 * long / short, 2, 2 * short / long, 2 * (long / short) ** 2, write=lambda value: fixed(value, 1))
@@ -45,7 +46,7 @@ def distances(study: Study) -> Stage:
 
 def make_round(study: Study) -> Stage:
     controls = [slider("morph", "Stretch", 0, 1, 0.01), glide("Stretch until round", "primary", 1.5, morph=1)]
-    return _cluster_stage(study, [*controls, *_PLACE], 0.8)[0]
+    return _cluster_stage(study, [*controls, *_PLACE], stretches=True)[0]
 
 
 def off_plane(study: Study) -> Stage:
@@ -82,7 +83,10 @@ def off_plane(study: Study) -> Stage:
             "side": Plot("From the side", side, [marks.level(limit, "ink dashed thin", "95 % limit")]),
             "residual": Plot("Its residual", study.spectrum_chart(plots.spanning("Residual", spiked.residuals))),
         },
-        [slider("band", "Height of the impurity's band", 0, len(frames) - 1, look="two")],
+        [
+            slider("band", "Height of the impurity's band", 0, len(frames) - 1, look="two"),
+            glide("Add it all", "primary", 1.5, band=len(frames) - 1),
+        ],
         flip_book({"band": 0}, frames, study.along(study.x), side=(spiked.scores[:, 0], heights)),
         {
             "sample": model.samples[spiked.row],
@@ -94,6 +98,7 @@ def off_plane(study: Study) -> Stage:
             "last_q": found.q[-1],
         },
         among(caught[found.t2[-1] > found.t2_limit, found.q[-1] > found.q_limit], *caught.values()),
+        facts={"more": k > 2},
     )
 
 
@@ -178,16 +183,17 @@ def _clusters(study: Study) -> dict[str, tuple[str, Cloud]]:
     return {key: (name, cloud) for key, (name, cloud) in clouds.items() if cloud.rank == 2}
 
 
-def _cluster_stage(study: Study, controls: list[Component], sight: float) -> tuple[Stage, Cloud]:
+def _cluster_stage(study: Study, controls: list[Component], stretches: bool) -> tuple[Stage, Cloud]:
     study.table.require(spectra=4, wavelengths=2, components=2)
     if not (clusters := _clusters(study)):
         raise UserError("These samples lie on a line, so their cluster has no width.")
 
     def awkwardness(key: str) -> tuple[bool, float]:
-        long, short = np.sqrt(clusters[key][1].variances)
-        return key == _ALL, abs(np.log(long / short / _PLAINLY_LONG))
+        cloud = clusters[key][1]
+        long, short = np.sqrt(cloud.variances)
+        return key == _ALL, abs(np.log(long / short / _PLAINLY_LONG)) + 8 / len(cloud.points)
 
-    key = study.scene.view[CLASS] if study.scene.view[CLASS] in clusters else min(clusters, key=awkwardness)
+    key = study.scene.view[CLUSTER] if study.scene.view[CLUSTER] in clusters else min(clusters, key=awkwardness)
     name, cloud = clusters[key]
     deviations, axes = np.sqrt(cloud.variances), rotation(cloud.best_angle)
     members, reach = cloud.centred[:: 1 + len(cloud.points) // MOST_POINTS], _REACH * deviations[0]
@@ -198,11 +204,12 @@ def _cluster_stage(study: Study, controls: list[Component], sight: float) -> tup
         "reach": reach,
         "members": packed(members),
     }
-    across, up = np.array([0.7 * deviations[0], min(5 * deviations[1], 1.6 * deviations[0])]) @ axes / reach
+    across, up = (_START * deviations) @ axes / reach
+    sight = np.maximum(_REACH * cloud.deviations, reach * (0.9 if stretches else 0.45))
     options = [(key, name) for key, (name, _) in clusters.items()]
     chart = plots.plane(
         study.score_titles,
-        plots.around(cloud.mean, sight * reach),
+        cloud.mean + np.outer([-1, 1], sight) / 1.15,
         plots.points(cloud.mean[None], ["Centre"], symbol="cross"),
     )
     stage = Stage(
@@ -211,7 +218,7 @@ def _cluster_stage(study: Study, controls: list[Component], sight: float) -> tup
                 name, chart, key={"two dashed": "same distance by ruler", "one": "same Mahalanobis distance"}
             )
         },
-        [*controls, field("Cluster", select(edits(CLASS), options, key))],
+        [*controls, field("Cluster", select(edits(CLUSTER), options, key))],
         Live("distances", {"across": across, "up": up, "morph": 0}, data),
         {"members": count(len(cloud.points), "sample"), "long": deviations[0], "short": deviations[1]},
     )
@@ -226,5 +233,5 @@ LESSON = Lesson(
     "mahalanobis",
     {"distances": distances, "round": make_round, "off-plane": off_plane, "classes": classes},
     example="example-powders",
-    params=(CLASS,),
+    params=(CLUSTER,),
 )

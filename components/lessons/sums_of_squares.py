@@ -15,6 +15,7 @@ from analysis.teaching.squares import (
     rebuilt,
     signed_overlaps,
     split,
+    squares_left,
 )
 from analysis.wording import count, percent
 from components.controls import edits, field, select
@@ -22,7 +23,7 @@ from components.figures.base import Figure, packed
 from components.lessons.kit import marks, plots
 from components.lessons.kit.controls import glide, slider
 from components.lessons.kit.lesson import Lesson, Plot, Stage
-from components.lessons.kit.live import Live, flip_book, frame
+from components.lessons.kit.live import Live, flip_book, frame, zoomed
 from components.lessons.kit.numerals import lowered, numeral
 from components.lessons.kit.questions import among, near
 from components.lessons.kit.study import Study
@@ -30,7 +31,7 @@ from components.view import whole_number
 
 COMPONENT = whole_number("score", 1, 20)
 MOST_COMPONENTS = 12
-_RIVALS = {"one": "principal components", "two": "Fourier terms", "three": "polynomial terms"}
+_RIVALS = {"one": "components", "two": "Fourier", "three": "polynomial"}
 _MEASURED = {"faint": "measured", "one": "rebuilt"}
 _FLOOR = 1e-12  # of the total: where a logarithmic axis draws an error of zero
 
@@ -41,10 +42,10 @@ def rebuild(study: Study) -> Stage:
     model, spectrum = table.model.first(MOST_COMPONENTS), table.spectrum(study.sample)
     fits = table.mean + rebuilt(spectrum - table.mean, model.loadings)
     residuals, scores = spectrum - fits, model.scores[study.sample]
-    left = np.sum(residuals**2, axis=1)
+    left = squares_left(residuals, residuals[0])
     frames = [
         frame(
-            {"k": k, "sum": _sum_of(scores[:k]), "error": left[k], "share": percent(left[k] / (left[0] or 1))},
+            {"k": k, "sum": _sum_of(scores[:k]), "error": left[k]},
             spectrum=[marks.curve(along(fits[k]), "one thick")],
             residual=[
                 marks.curve(along(residuals[k]), "two thick"),
@@ -53,6 +54,9 @@ def rebuild(study: Study) -> Stage:
         )
         for k in range(len(fits))
     ]
+    for k in np.flatnonzero(left):
+        curves = np.vstack([residuals[k], np.diff(fits[k : k + 2], axis=0)])
+        frames[k] = zoomed(frames[k], residual=[(0, curves.min()), (0, curves.max())])
     measured = [marks.curve(along(spectrum), "faint broad")]
     return Stage(
         {
@@ -99,7 +103,7 @@ def least_squares(study: Study) -> Stage:
         slip.controls(study),
         Live("wrong-score", {"shift": 0.6}, slip.data(study)),
         {
-            "k": count(study.scene.k, "component"),
+            "k": count(slip.k, "component"),
             "pc": slip.component + 1,
             "best": numeral(slip.best, 4),
             "least": slip.least,
@@ -160,7 +164,7 @@ def shares(study: Study) -> Stage:
     key = {"faint": "mean", "one": "components", "two": "error"}
     return Stage(
         {
-            "whole": Plot("Sum of squares at each wavelength", _chart(study, "Σx²", 0, parts.total), key=key),
+            "whole": Plot("At each wavelength", _chart(study, "Σx²", 0, parts.total), key=key),
             "centred": Plot("The same, without the mean", _chart(study, "Σ(x − mean)²", 0, error[0])),
         },
         [slider("k", "Components", 0, len(components) - 1), slider("at", "Wavelength", 0, len(stops) - 1)],
@@ -179,10 +183,10 @@ def shares(study: Study) -> Stage:
 def race(study: Study) -> Stage:
     table, along = study.table, study.along
     table.require(spectra=3, wavelengths=4)
-    most, spectrum = min(table.model.components, MOST_COMPONENTS), table.spectrum(study.sample)
+    most, spectrum = min(table.model.components, MOST_COMPONENTS), table.spectrum(study.sample) - table.mean
     bases = [table.model.loadings, fourier_curves(table.p, most), polynomial_curves(study.x, most)]
     left = study.remember("race", lambda: race_errors(table))
-    fits = [table.mean + rebuilt(spectrum - table.mean, curves[:most]) for curves in bases]
+    fits = [rebuilt(spectrum, curves[:most]) for curves in bases]
     heights = np.maximum([each[: most + 1] for each in left], _FLOOR * left[0][0])
     frames = [
         frame(
@@ -195,16 +199,19 @@ def race(study: Study) -> Stage:
     k = min(study.scene.k, most)
     enough = np.flatnonzero(left[1] <= left[0][k] + _FLOOR * left[0][0])
     needed = str(enough[0]) if len(enough) else f"More than {MOST_TERMS}"
+    key = {"faint": "measured"} | _RIVALS
     tracks = [marks.line(np.arange(most + 1), each, look) for look, each in zip(_RIVALS, heights, strict=True)]
     chart = plots.chart(plots.counting("Terms", 0, most), plots.logarithmic("Σe² of all spectra", heights))
     measured = [marks.curve(along(spectrum), "faint broad")]
     return Stage(
         {
-            "spectrum": Plot("One spectrum", _chart(study, study.signal, spectrum, *fits), measured, _RIVALS, 1.5),
+            "spectrum": Plot(
+                "One spectrum", _chart(study, f"{study.signal} − mean", spectrum, *fits), measured, key, 1.5
+            ),
             "errors": Plot("The error that is left", chart, tracks),
         },
         [slider("k", "Terms", 0, most), study.sample_field()],
-        flip_book({"k": 1}, frames, along(study.x), errors=(np.arange(most + 1), None)),
+        flip_book({"k": min(2, most)}, frames, along(study.x), errors=(np.arange(most + 1), None)),
         {"kept": count(k, "principal component"), "goal": left[0][k], "rival": left[1][k], "needed": needed.lower()},
         among(needed, str(k), str(2 * k + 1), f"More than {MOST_TERMS}", str(5 * k)),
     )
@@ -212,8 +219,9 @@ def race(study: Study) -> Stage:
 
 @dataclass(frozen=True, eq=False)
 class _Slip:
-    """One sample's fit by the kept components, with one score that may move up to `reach` from its best."""
+    """One sample's fit by k components, with one score that may move up to `reach` from its best."""
 
+    k: int
     component: int
     best: float
     reach: float
@@ -223,12 +231,15 @@ class _Slip:
 
     @classmethod
     def of(cls, study: Study) -> "_Slip":
-        table, model = study.table, study.scene.model
-        table.require(wavelengths=2)
+        """As many components as Explore keeps, unless they would leave no residual."""
+        table = study.table
+        table.require(spectra=3, wavelengths=2, components=2)
+        model = table.model.first(min(study.scene.k, table.model.components - 1))
         component = min(study.scene.view[COMPONENT] or 1, model.components) - 1
         scores, reach = model.scores[study.sample], 2 * np.sqrt(model.eigenvalues[component])
         fit = table.mean + scores @ model.loadings
-        return cls(component, scores[component], reach, table.spectrum(study.sample), fit, model.loadings[component])
+        spectrum, loading = table.spectrum(study.sample), model.loadings[component]
+        return cls(model.components, component, scores[component], reach, spectrum, fit, loading)
 
     @property
     def residual(self) -> Vector:
@@ -239,7 +250,7 @@ class _Slip:
         return float(self.residual @ self.residual)
 
     def controls(self, study: Study) -> list[Component]:
-        options = [(str(number), f"PC{number}") for number in range(1, study.scene.k + 1)]
+        options = [(str(number), f"PC{number}") for number in range(1, self.k + 1)]
         return [
             slider("shift", "Score s", -1, 1, 0.02),
             glide("Back to the best", "primary", shift=0),
@@ -260,7 +271,7 @@ def _chart(study: Study, title: str, *values: ArrayLike) -> Figure:
 def _sum_of(scores: Vector) -> str:
     """'mean + 1.20 f₁ − 0.310 f₂', with the middle of a long sum left out."""
     terms = [f"{'−' if score < 0 else '+'} {numeral(abs(score))} f{lowered(k)}" for k, score in enumerate(scores, 1)]
-    return " ".join(["mean", *(terms if len(terms) < 5 else [*terms[:3], "…", terms[-1]])])
+    return " ".join(["mean", *(terms if len(terms) < 4 else [*terms[:2], "…", terms[-1]])])
 
 
 LESSON = Lesson(

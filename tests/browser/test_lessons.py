@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from analysis.examples import EXAMPLES
 from components.lessons import LESSONS
-from tests.browser.driving import click_at, drag, press, query, settle
+from tests.browser.driving import click_at, drag, place, press, query, settle
 
 IONS = EXAMPLES["ions"].spectra()
 PAIR = IONS.values[:, np.searchsorted(IONS.x, [410, 520])]
@@ -30,7 +30,9 @@ def lesson(visit, address):
 
 def shown(page, slot):
     text = page.locator(f"[data-slot={slot}]").first.text_content()
-    return float(text.translate(str.maketrans("−⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "--0123456789", "(),°% ")).replace("×10", "e"))
+    return float(
+        text.translate(str.maketrans("−⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "--0123456789", "(),°% \N{NO-BREAK SPACE}")).replace("×10", "e")
+    )
 
 
 def about(value, rel=0.006):
@@ -59,10 +61,12 @@ def test_turning_the_axis_trades_variance_without_a_request(lesson):
 
 def test_wavelengths_that_are_picked_by_keyboard_reach_the_link(lesson):
     page = lesson("axes?at=410,520")
-    page.get_by_role("slider", name="Second wavelength").focus()
+    page.get_by_role("slider", name="Read x₂ at").focus()
     for _ in range(5):
         page.keyboard.press("ArrowRight")
     assert query(settle(page))["at"] == "410,530"
+    page.go_back()
+    expect(page.get_by_role("slider", name="Read x₂ at")).to_have_attribute("aria-valuetext", "520\N{NO-BREAK SPACE}nm")
 
 
 def test_a_wrong_score_raises_the_error(lesson):
@@ -88,6 +92,15 @@ def shown_nm(page, slot):
     return float(page.locator(f"[data-slot={slot}]").first.text_content().split()[0])
 
 
+def test_the_scatter_plot_zooms_to_a_weak_cell(lesson):
+    page = lesson("covariance?step=matrix")
+    weakest = int(IONS.values.std(axis=0).argmin())
+    for name in ("Row", "Column"):
+        page.get_by_role("slider", name=name).fill(str(weakest))
+    left, right = (place(settle(page), "matrix-cloud-graph", x, 0)[0] for x in np.sort(CENTRED[:, weakest])[[0, -1]])
+    assert 200 < right - left < 500
+
+
 def test_av_lines_up_with_an_eigenvector(lesson):
     page, products = lesson("eigenvalues?at=410,520"), 59 * np.cov(PAIR.T)
     page.get_by_role("slider", name="Angle of v").fill("90")
@@ -106,7 +119,7 @@ def test_a_mixture_moves_among_the_scores(lesson):
 
 
 def test_the_mahalanobis_distance_is_the_ruler_in_a_round_space(lesson):
-    page = lesson("mahalanobis?data=example-ions&class=7&step=round")
+    page = lesson("mahalanobis?data=example-ions&cluster=7&step=round")
     members = (CENTRED @ LOADINGS[:2].T)[IONS.metadata["ions"] == "Cu+Co+Cr"]
     offset = np.array([0.8, -1.5])
     drag(page, "round-cluster-graph", members.mean(axis=0), members.mean(axis=0) + offset)
@@ -117,8 +130,17 @@ def test_the_mahalanobis_distance_is_the_ruler_in_a_round_space(lesson):
     assert shown(page, "ruler") == shown(page, "mahalanobis") == about(expected, 0.02)
 
 
-def test_every_step_fills_its_formula_at_both_ends_of_every_slider(lesson):
+def test_an_unsuited_step_borrows_the_example_and_the_spectra_stay_open(visit, address):
+    page = settle(visit(f"{address}/learn/mahalanobis?data=example-ions&colour=-&step=classes"))
+    press(page, "Do this step on the example")
+    expect(page.locator("#lesson-formula")).to_contain_text("Lactose")
+    press(page, "Back")
+    expect(page.locator("#lesson .subject")).to_contain_text(f"{len(IONS)} spectra")
+
+
+def test_every_step_fills_its_formula_at_both_ends_of_every_slider_and_fits_a_phone(lesson):
     page = lesson("axes")
+    page.set_viewport_size({"width": 390, "height": 844})
     for step in [step for each in LESSONS for step in each.steps]:
         page.locator(f"#{step}-controls [aria-valuetext]").first.wait_for()
         for end in ("min", "max"):
@@ -128,5 +150,6 @@ def test_every_step_fills_its_formula_at_both_ends_of_every_slider(lesson):
                 end,
             )
             assert page.evaluate(f"{_EMPTY}.map((slot) => slot.dataset.slot)") == [], step
+            assert page.locator("#lesson .working").evaluate("(box) => box.scrollWidth <= box.clientWidth"), step
         page.locator("#lesson footer .primary").click()
     expect(page.locator("#scores-graph")).to_be_visible()

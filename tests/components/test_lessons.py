@@ -1,15 +1,18 @@
 import json
+from dataclasses import replace
 from urllib.parse import quote
 
 import numpy as np
 import pytest
 
 from analysis.examples import EXAMPLES
+from components import params
 from components.lessons import LESSONS
-from components.lessons.kit.formula import mathml
-from components.lessons.kit.markdown import filled, read_lesson
+from components.lessons.kit.formula import display, mathml
+from components.lessons.kit.markdown import filled, holding, read_lesson
 from components.lessons.kit.numerals import numeral
 from components.lessons.kit.questions import near
+from components.view import View
 from tests.made import mixed, peaks, spectra_of, to_csv
 from tests.tab import RefusedError
 
@@ -80,7 +83,7 @@ def test_awkward_data_give_a_step_or_a_reason_and_the_example(tab, tmp_path, kin
         for step in lesson.steps:
             show(tab, f"{lesson.path}?data={id_}&step={step}")
             if UNSUITED in tab.text("lesson"):
-                assert f"{lesson.path}?data={lesson.example}&step={step}" in json.dumps(tab.props["lesson"])
+                assert "Do this step on the example" in tab.text("lesson")
             else:
                 assert "nan" not in words(tab.props["lesson-prose"]["nodes"]).split()
 
@@ -93,10 +96,60 @@ def test_awkward_data_give_a_step_or_a_reason_and_the_example(tab, tmp_path, kin
         ("axes?data=example-ions&wavelengths=500,600&step=space", "at least 3 wavelengths, and the fit has 2"),
         ("beers-law?data=example-ions-unknowns&step=references", "none are open"),
         ("beers-law?data=example-ions&references=gone&step=references", "Undo my choices"),
+        ("covariance?data=example-ions&wavelengths=510,810&step=noise", "repeat each other"),
+        ("eigenvalues?data=example-ions&wavelengths=500,600,700&step=minors&size=5", "at least 5 wavelengths"),
     ],
 )
 def test_a_step_says_why_the_data_do_not_suit_it(tab, link, reason):
     assert reason in show(tab, f"/learn/{link}").text("lesson")
+
+
+@EACH_LESSON
+def test_one_step_is_done_on_the_example_and_the_next_on_ones_own_spectra_again(tab, tmp_path, lesson):
+    id_, first = tab.upload(to_csv(mixed(n=2, p=40), tmp_path / "two.csv")), next(iter(lesson.steps))
+    for step in lesson.steps:
+        show(tab, f"{lesson.path}?data={id_}&steps=snv&at=5000,6000&step={step}&on-example={step}")
+        assert tab.props["lesson-player"]["cue"]["step"] == step
+        assert "This step is on the example" in tab.text("lesson")
+    assert "2 spectra at 40 wavelengths, after SNV" in tab.edit(step=first).text("lesson")
+
+
+@pytest.mark.parametrize(
+    ("link", "recipe", "claim"),
+    [
+        ("axes?step=space", "wavelengths=400,510,800", "no longer picture"),
+        ("covariance?step=variance", "scale=auto", "largest variance"),
+        ("eigenvalues?step=too-many", "wavelengths=400-420", "atoms"),
+    ],
+)
+def test_a_claim_is_left_out_where_it_is_untrue(tab, link, recipe, claim):
+    assert claim in words(show(tab, f"/learn/{link}").props["lesson-prose"]["nodes"])
+    assert claim not in words(show(tab, f"/learn/{link}&{recipe}").props["lesson-prose"]["nodes"])
+
+
+def test_three_spectra_leave_a_residual_to_minimise_and_then_none(tab, tmp_path):
+    three = mixed(n=3, p=40)
+    link = f"/learn/sums-of-squares?data={tab.upload(to_csv(three, tmp_path / 'three.csv'))}&sample=1"
+    left, sizes, _ = np.linalg.svd(three.values - three.values.mean(axis=0))
+    least = show(tab, f"{link}&step=least-squares").props["lesson-player"]["cue"]["data"]["least"]
+    assert least == pytest.approx((left[0, 1] * sizes[1]) ** 2, rel=1e-3)
+    assert show(tab, link).props["lesson-player"]["cue"]["data"]["frames"][-1]["words"]["error"] == "0"
+
+
+def test_the_sample_that_is_selected_on_explore_is_the_one_rebuilt(tab):
+    link = View("/learn/sums-of-squares").having(params.SELECTED, np.array([20])).having(params.EXCLUDED, np.array([3]))
+    assert IONS.names[20] in words(show(tab, link.link).props["lesson-question"]["asked"])
+
+
+def test_close_wavelengths_keep_the_digits_that_tell_them_apart(tab, tmp_path):
+    fine = replace(mixed(p=40), x=2143 + np.arange(40) / 100)
+    show(tab, f"/learn/eigenvalues?data={tab.upload(to_csv(fine, tmp_path / 'fine.csv'))}&at=2143.11,2143.13")
+    assert "2143.11 and 2143.13" in words(tab.props["lesson-prose"]["nodes"])
+
+
+def test_a_wavelength_off_the_axis_is_passed_over_by_name(tab):
+    assert "9999 is off the axis" in show(tab, "/learn/eigenvalues?at=9999,410").text("lesson")
+    assert "readings at 410" in words(tab.props["lesson-prose"]["nodes"])
 
 
 def test_the_answers_come_from_the_chosen_wavelengths(tab):
@@ -142,7 +195,7 @@ def test_a_damaged_choice_is_refused_in_words(tab, entry):
 
 @EACH_LESSON
 def test_choices_left_over_from_elsewhere_do_no_harm(tab, lesson):
-    stale = f"at=1e300,-5,-5&sample=99999&score=20&class=77&mix1={quote('s-1')}&mix2=r99"
+    stale = f"at=1e300,-5,-5&sample=99999&score=20&cluster=77&mix1={quote('s-1')}&mix2=r99"
     for step in ("elsewhere", *lesson.steps):
         assert "lesson-player" in show(tab, f"{lesson.path}?step={step}&{stale}").props
 
@@ -157,6 +210,15 @@ def test_a_name_in_a_slot_stays_text():
     step = read_lesson("# T\n\nS\n\n## One {#one}\n\nSee **@name**.").steps["one"]
     name = "<b>*a*</b> $x$ @name"
     assert filled(step.prose, {"name": name})[0][3] == ["strong", {}, "", ["span", {"className": "given"}, name], ""]
+
+
+def test_a_paragraph_may_depend_on_a_fact():
+    step = read_lesson("# T\n\nS\n\n## One {#one}\n\n{if big} Big.\n\n{unless big} > Small.\n\nBoth.").steps["one"]
+    assert [words(holding(step.prose, {"big": big})) for big in (True, False)] == ["Big.Both.", "Small.Both."]
+
+
+def test_a_formula_may_break_only_outside_brackets():
+    assert [words([piece]) for piece in display("y = (a + b)^2 + c")[2:]] == ["y", "=(a+b)2", "+c"]
 
 
 def test_tex_becomes_mathml():

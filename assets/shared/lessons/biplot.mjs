@@ -7,7 +7,9 @@ import { angleOf, dot, indexOfLeast, scaled } from "./vectors.mjs";
 export function show({ points, tips, stretch, centred, places, shown, loadings }, { at }) {
   const tip = tips[at];
   const feet = points.map((point) => scaled(tip, dot(point, tip) / (dot(tip, tip) || 1)));
+  const checked = points.map((point, row) => [dot(point, tip) / stretch, centred[row][at]]);
   return {
+    sight: { check: checked },
     words: { at: places[at], f1: loadings[at][0], f2: loadings[at][1], shown: percent(shown[at]) },
     marks: {
       biplot: [
@@ -16,7 +18,7 @@ export function show({ points, tips, stretch, centred, places, shown, loadings }
         dots(feet, "one thin"),
         arrow([0, 0], tip, "two thick", places[at]),
       ],
-      check: [dots(points.map((point, row) => [dot(point, tip) / stretch, centred[row][at]]), "one")],
+      check: [dots(checked, "one")],
     },
   };
 }

@@ -1,7 +1,7 @@
 // A view of three dimensions from any side, without perspective, so that lengths on the screen are true projections.
 
-import { dots, sticks } from "./marks.mjs";
-import { applied, clamped, dot, unit } from "./vectors.mjs";
+import { dots, label, sticks } from "./marks.mjs";
+import { applied, clamped, dot, indexOfLeast, plus, scaled, unit } from "./vectors.mjs";
 
 /** The directions of the screen's right, its top, and the viewer. */
 export function camera({ turn, tilt }) {
@@ -15,11 +15,18 @@ export function cloudMarks(points, view, look) {
   return [dots(side(false), `${look} pale`), dots(side(true), look)];
 }
 
-/** The edges of the box between two corners. */
-export function boxMark(low, high, view) {
-  const corner = (bits) => applied(view, low.map((value, axis) => (bits & (1 << axis) ? high[axis] : value)));
-  const edges = [...Array(8).keys()].flatMap((bits) => [1, 2, 4].filter((bit) => !(bits & bit)).map((bit) => [bits, bits | bit]));
-  return sticks(edges.map(([from]) => corner(from)), edges.map(([, to]) => corner(to)), "faint thin");
+/** A box about the origin, `half` its size each way, with each axis's name beside whichever of its edges is outermost. */
+export function boxMarks(half, names, view) {
+  const corner = (bits) => applied(view, half.map((value, axis) => (bits & (1 << axis) ? value : -value))).slice(0, 2);
+  const edges = [1, 2, 4].map((bit) => [...Array(8).keys()].filter((bits) => !(bits & bit)).map((bits) => [corner(bits), corner(bits | bit)]));
+  const labels = edges.map((parallel, axis) => {
+    const middles = parallel.map(([from, to]) => scaled(plus(from, to), 0.5));
+    const way = plus(...parallel[0], -1);
+    const outward = scaled([way[1], -way[0]], (way[0] + 0.2 * way[1] < 0 ? -1 : 1) / (Math.hypot(...way) || 1));
+    const middle = middles[indexOfLeast(middles.map((each) => -dot(each, outward)))];
+    return label(plus(middle, outward, 0.13 * Math.hypot(...half)), names[axis], "faint");
+  });
+  return [sticks(edges.flat().map(([from]) => from), edges.flat().map(([, to]) => to), "faint thin"), ...labels];
 }
 
 export function orbit({ left, top }, press) {

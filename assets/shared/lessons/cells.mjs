@@ -15,6 +15,7 @@ export function show({ centred, covariance, places, freedom }, { row, column }) 
       ? [boxes([[column - 0.48, row - 0.48]], [[column + 0.48, row + 0.48]], "ink hollow thick")]
       : [sticks([[column, places.length], [-1, row]], [[column, row], [column, row]], "ink thin dashed"), dots([[column, row]], "ink large hollow")];
   return {
+    sight: { cloud: points },
     words: { row: places[row], column: places[column], value, sum: value * freedom, s1, s2, r: s1 * s2 ? fixed(value / s1 / s2, 3) : "–" },
     marks: {
       matrix: chosen,

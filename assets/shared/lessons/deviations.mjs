@@ -1,16 +1,16 @@
 // The readings at one wavelength, and how far each lies from their mean.
 
-import { dots, level, sticks, upright } from "./marks.mjs";
+import { dots, sticks, upright } from "./marks.mjs";
 import { nearest } from "./vectors.mjs";
 
 export function show({ stops, places, numbers, centred, means, variances, freedom }, { at }) {
   const [mean, variance] = [means[at], variances[at]];
-  const readings = numbers.map((number, row) => [number, mean + centred[row][at]]);
+  const readings = numbers.map((number, row) => [number, centred[row][at]]);
   return {
-    words: { at: places[at], mean, variance, sum: mean * (freedom + 1), squares: variance * freedom, deviation: Math.sqrt(variance) },
+    words: { at: places[at], mean, variance, sum: mean * (freedom + 1), squares: variance * freedom },
     marks: {
       spectra: [upright(stops[at], "one thick", places[at]), dots([[stops[at], mean]], "ink large")],
-      readings: [sticks(readings, numbers.map((number) => [number, mean]), "two thin"), dots(readings, "one"), level(mean, "ink", "mean")],
+      readings: [sticks(readings, numbers.map((number) => [number, 0]), "two thin"), dots(readings, "two")],
     },
   };
 }

@@ -1,5 +1,7 @@
 // Makes the marks of components/lessons/kit/marks.py, and paints them.
 
+import { clamped } from "./vectors.mjs";
+
 export const curve = (y, look) => ({ kind: "line", y, look });
 export const area = (y, y2, look) => ({ kind: "area", y, y2, look });
 export const upright = (x, look, text) => ({ kind: "upright", x, look, text });
@@ -63,21 +65,29 @@ const KINDS = {
     const [[left, top]] = pixels(frame, x, y);
     const [across, down] = [Math.cos((angle * Math.PI) / 180), -Math.sin((angle * Math.PI) / 180)];
     const at = (reach) => [left + reach * across, top + reach * down];
+    const beyond = Math.hypot(frame.width, frame.height);
     const toEdge = (start, step, least, length) => Math.abs(((step > 0 ? least + length : least) - start) / step);
     const inSight = Math.min(toEdge(left, across, frame.left, frame.width), toEdge(top, down, frame.top, frame.height));
-    return [`M${at(-5000)}L${at(5000)}`, at(inSight - 26)];
+    return [`M${at(-beyond)}L${at(beyond)}`, at(inSight - 26)];
   },
-  upright: ({ x, text }, frame) => [`M${frame.x(x)} ${frame.top + (text ? 20 : 0)}v${frame.height}`, [frame.x(x), frame.top]],
+  upright: ({ x, text }, frame) => [`M${frame.x(x)} ${frame.top + (text ? 20 : 0)}v${frame.height}`, [frame.x(x), frame.top + 9]],
   level: ({ y }, frame) => [`M${frame.left} ${frame.y(y)}h${frame.width}`, [frame.left + frame.width, frame.y(y) - 10]],
   label: ({ x, y }, frame) => ["", [frame.x(x), frame.y(y)]],
 };
 
-export function paint(mark, frame, pen) {
-  const [d, place] = KINDS[mark.kind](mark, frame);
-  if (d && !/NaN|undefined|Infinity/.test(d)) pen("path", { d, class: `mark is-${mark.kind} ${mark.look}` });
-  if (!mark.text || !place?.every?.(Number.isFinite)) return;
-  const half = 3.5 * mark.text.length + 3; // of its width, near enough to keep it inside the plot
-  const x = Math.max(Math.min(place[0], frame.left + frame.width - half), frame.left + half);
-  const y = Math.max(Math.min(place[1], frame.top + frame.height - 9), frame.top + 9);
-  pen("text", { x, y, class: `words ${mark.look}` }, mark.text);
+/** Texts come last, so that no line crosses them, and each steps aside from those before it. */
+export function paint(marks, frame, pen) {
+  const drawn = marks.map((mark) => [mark, ...KINDS[mark.kind](mark, frame)]);
+  for (const [{ kind, look }, d] of drawn) if (d && !/NaN|undefined|Infinity/.test(d)) pen("path", { d, class: `mark is-${kind} ${look}` });
+  const taken = [];
+  for (const [{ text, look }, , place] of drawn) {
+    if (!text || !place?.every?.(Number.isFinite)) continue;
+    const half = 3.5 * text.length + 3; // of its width, near enough
+    const x = clamped(place[0], frame.left + half, frame.left + frame.width - half);
+    const free = (y) => look.includes("plain") || taken.every((other) => Math.abs(other.x - x) > other.half + half || Math.abs(other.y - y) > 13);
+    const heights = [0, 15, -15, 30, -30].map((step) => clamped(place[1] + step, frame.top + 9, frame.top + frame.height - 9));
+    const y = heights.find(free) ?? heights[0];
+    taken.push({ x, y, half });
+    pen("text", { x, y, class: `words ${look}` }, text);
+  }
 }

@@ -26,7 +26,7 @@ export function show(data, { c1, c2, c3 }) {
     words,
     marks: {
       spectrum,
-      scores: [...LOOKS.map((look, index) => arrow(reached(index), reached(index + 1), `${look} thick`)), dots([reached(3)], "ink large")],
+      scores: [...LOOKS.map((look, index) => arrow(reached(index), reached(index + 1), `${look} thick`)), dots([reached(3)], "ink large", "mixture")],
       factors: [
         ...loadings.slice(0, 3).map((loading, index) => curve(scaled(loading, scores[index]), `ink thin ${["", "dashed", "dotted"][index]}`)),
         curve(mean, "faint"),

@@ -1,11 +1,13 @@
 // Two wavelengths slide along the spectra, and each spectrum is a point at its two values.
 
-import { dots, sticks, upright } from "./marks.mjs";
+import { dots, level, upright } from "./marks.mjs";
 import { nearest } from "./vectors.mjs";
 
-export function show({ stops, places, values, sample, floor }, { first, second }) {
+export function show({ stops, places, values, sample }, { first, second }) {
   const [x1, x2] = [sample[first], sample[second]];
+  const points = values.map((row) => [row[first], row[second]]);
   return {
+    sight: { cloud: [...points, [x1, x2]] },
     words: { first: places[first], second: places[second], x1, x2 },
     marks: {
       spectra: [
@@ -15,9 +17,9 @@ export function show({ stops, places, values, sample, floor }, { first, second }
         dots([[stops[second], x2]], "two large"),
       ],
       cloud: [
-        dots(values.map((row) => [row[first], row[second]]), "faint"),
-        sticks([[x1, floor]], [[x1, x2]], "one dashed"),
-        sticks([[floor, x2]], [[x1, x2]], "two dashed"),
+        dots(points, "faint"),
+        upright(x1, "one dashed thin"),
+        level(x2, "two dashed thin"),
         dots([[x1, x2]], "ink large"),
       ],
     },

@@ -1,13 +1,15 @@
 // Runs a lesson's step: keeps the numbers that its controls set, and shows what its script makes of them.
 //
-// A script exports `show(data, state)`, which gives `{words, marks}`. It may export `drags(data)`, which gives for
-// each plot a function from the pointer to a change of state, and `saved(data, state)`, for entries of the query.
+// A script exports `show(data, state)`, which gives `{words, marks}`, and maybe `sight`: for each plot, points that
+// its axes zoom to hold. It may export `drags(data)`, which gives for each plot a function from the pointer to a change
+// of state, and `saved(data, state)`, for entries of the query.
 
 import { onPress } from "../gestures.mjs";
 import { addPainter, frameOf, onNewPlot, repaint } from "../plots.mjs";
-import { edit } from "../view.mjs";
+import { edit, shownLink } from "../view.mjs";
 import { paint } from "./marks.mjs";
 import { numeral } from "./numerals.mjs";
+import { keepInSight } from "./sight.mjs";
 
 let playing = null;
 let gliding = null;
@@ -20,13 +22,19 @@ export async function play(cue, over) {
   const script = await import(`./${cue.script}.mjs`);
   if (over.aborted) return;
   const same = playing?.step === cue.step;
-  const state = same && unsaved ? playing.state : { ...cue.start };
+  const data = unpacked(cue.data);
+  const state = same && (unsaved || inLink(script.saved?.(data, playing.state))) ? playing.state : { ...cue.start };
   if (playing && !same) turnPage();
   cancelAnimationFrame(gliding);
-  const data = unpacked(cue.data);
   playing = { step: cue.step, script, data, state, over, still: unpacked(cue.still), drags: script.drags?.(data) ?? {} };
   for (const figure of all("[data-plot]")) figure.toggleAttribute("data-drags", figure.dataset.plot in playing.drags);
   move({});
+}
+
+/** React may play the reply to an early edit after later ones are saved. The link then knows better than the cue. */
+function inLink(saved = {}) {
+  const [entries, query] = [Object.entries(saved), new URLSearchParams(shownLink().split("?")[1])];
+  return entries.length > 0 && entries.every(([name, text]) => query.get(name) === text);
 }
 
 function turnPage() {
@@ -38,8 +46,8 @@ function turnPage() {
 function move(change) {
   if (!playing || playing.over.aborted) return;
   const state = Object.assign(playing.state, change);
-  const { words, marks } = playing.script.show(playing.data, state);
-  playing.marks = marks;
+  const { words, marks, sight } = playing.script.show(playing.data, state);
+  Object.assign(playing, { marks, sight });
   const text = (name) => (typeof words[name] === "number" ? numeral(words[name]) : (words[name] ?? ""));
   for (const slot of all("[data-slot]")) {
     const word = text(slot.dataset.slot);
@@ -106,7 +114,9 @@ document.addEventListener("click", ({ target }) => {
 addPainter("lesson", 5, (plot, pen) => {
   const [name, frame] = [nameOf(plot), frameOf(plot)];
   if (!name || !frame || !playing?.marks || playing.over.aborted) return;
-  for (const mark of [...(playing.still[name] ?? []), ...(playing.marks[name] ?? [])]) paint({ x: playing.data.x, ...mark }, frame, pen);
+  const marks = [...(playing.still[name] ?? []), ...(playing.marks[name] ?? [])];
+  paint(marks.map((mark) => ({ x: playing.data.x, ...mark })), frame, pen);
+  if (playing.sight?.[name]) keepInSight(plot, playing.sight[name]);
 });
 
 onNewPlot((plot) =>

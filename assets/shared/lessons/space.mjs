@@ -1,24 +1,27 @@
 // A cloud of three wavelengths with its three principal axes, and how much of its variance faces the viewer.
 
-import { boxMark, camera, cloudMarks, orbit } from "./camera.mjs";
-import { arrow, label } from "./marks.mjs";
+import { boxMarks, camera, cloudMarks, orbit } from "./camera.mjs";
+import { arrow, boxes } from "./marks.mjs";
 import { degrees, orZero, percent } from "./numerals.mjs";
-import { applied, dot } from "./vectors.mjs";
+import { applied, dot, plus } from "./vectors.mjs";
 
-export function show({ points, low, high, covariance, axes, places }, state) {
+const LOOKS = ["one", "two", "three"];
+
+export function show({ points, half, mean, loadings, variances, lengths, places }, state) {
   const view = camera(state);
-  const total = covariance[0][0] + covariance[1][1] + covariance[2][2];
-  const hidden = orZero(dot(view[2], applied(covariance, view[2])), total);
-  const edge = (axis) => low.map((value, other) => (other === axis ? (value + high[axis]) / 2 : 1.12 * value));
+  const behind = variances.map((variance, k) => variance * dot(view[2], loadings[k]) ** 2);
+  const total = dot(variances, [1, 1, 1]);
+  const hidden = orZero(dot(behind, [1, 1, 1]), total);
+  const bar = (k, height, look) => boxes([[k - 0.3, 0]], [[k + 0.3, height]], look);
   return {
     words: { turn: degrees(state.turn), tilt: degrees(state.tilt), hidden, seen: total - hidden, share: percent(1 - hidden / total) },
     marks: {
       space: [
-        boxMark(low, high, view),
-        ...places.map((place, axis) => label(applied(view, edge(axis)), place, "faint")),
+        ...boxMarks(half, places, view),
         ...cloudMarks(points, view, "ink"),
-        ...axes.map((axis, index) => arrow([0, 0], applied(view, axis), `${["one", "two", "three"][index]} thick`, `PC${index + 1}`)),
+        ...LOOKS.map((look, k) => arrow(applied(view, mean), applied(view, plus(mean, loadings[k], lengths[k])), `${look} thick`, `PC${k + 1}`)),
       ],
+      seen: LOOKS.flatMap((look, k) => [bar(k, variances[k], "faint pale"), bar(k, variances[k] - behind[k], look)]),
     },
   };
 }

@@ -13,7 +13,7 @@ export function show(data, { first, split }) {
   const where = ["pure, at a corner", "binary, on an edge", "ternary, inside the triangle"][amounts.filter((amount) => amount > TRACE).length - 1];
   return {
     words: { ...words, first: words.c1, split: `${words.c3} : ${words.c2}`, where },
-    marks: { spectrum, scores: [dots([scores], "ink large")] },
+    marks: { spectrum, scores: [dots([scores], "ink large", "mixture")] },
   };
 }
 

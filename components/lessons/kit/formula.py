@@ -11,9 +11,10 @@ Node: TypeAlias = str | Element
 _TOKEN = re.compile(r"\\text\{[^}]*\}|\\\\|\\[A-Za-z]+|@\w+|\d+(?:\.\d+)?|\S")
 _FUNCTIONS = ("cos", "sin", "tan", "det", "cov", "var")
 _STYLES = ("bar", "bold", "one", "two", "three")
+_BREAKS = ("=", "≈", "+", "±")
 
 
-def mathml(tex: str) -> Node:
+def mathml(tex: str) -> Element:
     """Symbols are typed as they are, such as λ and ×, and `@name` is a slot. docs/lessons.md lists the commands."""
     tokens = deque(_TOKEN.findall(tex))
     row = _row(tokens)
@@ -22,12 +23,29 @@ def mathml(tex: str) -> Node:
     return row
 
 
+def display(tex: str) -> Node:
+    """A formula on a line of its own. Browsers don't wrap MathML, so it is cut where a narrow screen may break it."""
+    row = mathml(tex)
+    pieces: list[list[Element]] = [[]]
+    depth = 0
+    for node in row[2:] if row[:2] == ["mrow", {}] else [row]:
+        depth += (node[-1] == "(") - (node[-1] == ")" or (node[0] == "msup" and node[2][-1] == ")"))
+        if depth == 0 and node[-1] in _BREAKS:
+            pieces.append([["mo", {"form": "infix"}, node[-1]]])
+        elif depth == 0 and node[0] == "mtext":
+            pieces.append([node])
+        else:
+            pieces[-1].append(node)
+    return ["div", {"className": "formula"}, *(["math", {"displaystyle": "true"}, *piece] for piece in pieces if piece)]
+
+
 def _row(tokens: deque[str]) -> Element:
     nodes: list[Element] = []
     while tokens and tokens[0] not in ("}", "&", "\\\\"):
         base, scripts = _atom(tokens), {}
-        if "data-slot" in base[1] and nodes and nodes[-1][-1] in ("+", "−", "×"):
-            base[1]["className"] = "operand"  # which is bracketed when it is negative
+        inner = base[2] if base[1].get("className") in _STYLES else base
+        if "data-slot" in inner[1] and nodes and nodes[-1][-1] in ("+", "−", "×"):
+            inner[1]["className"] = "operand"  # which is bracketed when it is negative
         while tokens and tokens[0] in ("_", "^"):
             place = tokens.popleft()
             scripts[place] = _atom(tokens)

@@ -32,7 +32,7 @@ class Plot:
 
 @dataclass(frozen=True)
 class Stage:
-    """`words` fill the step's slots once. Those that are left follow `live`."""
+    """`words` fill the step's slots once. Those that are left follow `live`. `facts` choose among its paragraphs."""
 
     plots: Mapping[str, Plot]
     controls: Sequence[Component]
@@ -41,6 +41,7 @@ class Stage:
     choices: Choices | None = None
     table: Component | None = None
     stacked: bool = False
+    facts: Mapping[str, bool] = field(default_factory=dict)
 
 
 class UnsuitedError(UserError):

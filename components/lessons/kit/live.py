@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from components.figures.base import packed
@@ -25,6 +26,11 @@ class Live:
 def frame(words: Words, **marks: Sequence[Mark]) -> Frame:
     """What one position of the controls shows: the words for the slots, and the marks for each plot by its name."""
     return {"words": written(words), "marks": marks}
+
+
+def zoomed(shown: Frame, **points: ArrayLike) -> Frame:
+    """The frame, with points (m, 2) for each plot that is to zoom to them. A plot with two scales zooms only upward."""
+    return shown | {"sight": {plot: np.asarray(each).tolist() for plot, each in points.items()}}
 
 
 def flip_book(

@@ -7,11 +7,12 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from components.lessons.kit.formula import Node, mathml
+from components.lessons.kit.formula import Node, display, mathml
 
 _STEP = re.compile(r"^## (.+) \{#([\w-]+)\}$", re.MULTILINE)
 _SECTION = re.compile(r"^### (\w+)$", re.MULTILINE)
-_INLINE = re.compile(r"\$(?P<math>.+?)\$|\*\*(?P<strong>.+?)\*\*|\*(?P<em>.+?)\*|@(?P<slot>\w+)")
+_CONDITION = re.compile(r"\{(if|unless) (\w+)\}\s(.+)", re.DOTALL)
+_INLINE = re.compile(r"(?P<math>\$.+?\$[.,:;?]?)|\*\*(?P<strong>.+?)\*\*|\*(?P<em>.+?)\*|@(?P<slot>\w+)")
 
 
 @dataclass(frozen=True)
@@ -58,13 +59,26 @@ def filled(nodes: list[Node], words: Mapping[str, str]) -> list[Node]:
     return [fill(node) for node in nodes]
 
 
+def holding(blocks: list[Node], facts: Mapping[str, bool]) -> list[Node]:
+    """Without the blocks whose `{if fact}` or `{unless fact}` is untrue of these data."""
+    kept = []
+    for block in blocks:
+        if isinstance(block, str) or block[0] not in ("if", "unless"):
+            kept.append(block)
+        elif facts[block[1]["fact"]] == (block[0] == "if"):
+            kept.append(block[2])
+    return kept
+
+
 def _blocks(markdown: str) -> list[Node]:
     return [_block(block) for block in markdown.strip().split("\n\n") if block]
 
 
 def _block(block: str) -> Node:
+    if found := _CONDITION.fullmatch(block):
+        return [found[1], {"fact": found[2]}, _block(found[3])]
     if block.startswith("$$"):
-        return ["math", {"display": "block"}, mathml(block.strip("$"))]
+        return display(block.strip("$"))
     if block.startswith("- "):
         return ["ul", {}, *(["li", {}, *_inline(item)] for item in block[2:].split("\n- "))]
     if block.startswith("> "):
@@ -79,7 +93,8 @@ def _inline(markdown: str) -> list[Node]:
         kind = str(found.lastgroup)
         nodes.append(text[at : found.start()])
         if kind == "math":
-            nodes.append(["math", {}, mathml(found[kind])])
+            _, tex, stop = found[kind].split("$")
+            nodes.append(["span", {"className": "unbroken"}, ["math", {}, mathml(tex)], stop])
         elif kind == "slot":
             nodes.append(["span", {"data-slot": found[kind]}])
         else:

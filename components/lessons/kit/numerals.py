@@ -44,7 +44,10 @@ def lowered(index: int) -> str:
 
 
 def written(words: Words) -> dict[str, str]:
-    return {
-        name: word if isinstance(word, str) else f"{word:,}" if isinstance(word, int) else numeral(word)
-        for name, word in words.items()
-    }
+    return {name: _written(word) for name, word in words.items()}
+
+
+def _written(word: str | float) -> str:
+    if isinstance(word, str):
+        return word.replace(" %", "\N{NO-BREAK SPACE}%")
+    return f"{word:,}" if isinstance(word, int) else numeral(word)

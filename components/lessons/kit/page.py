@@ -8,9 +8,10 @@ from dash.development.base_component import Component
 from analysis.errors import UserError
 from analysis.wording import count, listed
 from components import params
-from components.controls import Does, button, clears, labelled, link_to, link_to_page, sets
+from components.controls import Does, button, clears, labelled, link_to_page, sets
 from components.lessons.kit import elements
 from components.lessons.kit.lesson import Lesson, Plot, Stage, UnsuitedError
+from components.lessons.kit.markdown import holding
 from components.lessons.kit.numerals import written
 from components.lessons.kit.study import AT, MOST_ALONG_A_LINE, MOST_LINES, MOST_POINTS, SAMPLE, Study
 from components.panel import graph
@@ -18,13 +19,20 @@ from components.scene import Scene
 from components.view import Param, View, text
 
 STEP = text("step")
-FOLLOWED: tuple[Param[Any], ...] = (*params.MODEL, params.COLOUR, STEP, AT, SAMPLE)
+BORROWED = text("on-example")
+"""The one step that is done on the example, while the student's own spectra stay open for the others."""
+FOLLOWED: tuple[Param[Any], ...] = (*params.MODEL, params.COLOUR, STEP, BORROWED, AT, SAMPLE)
+_SCALINGS = {"none": [], "auto": ["autoscaling"], "pareto": ["Pareto scaling"]}
 
 
 def lesson_page(scene: Scene, lesson: Lesson, number: int, following: Lesson | None) -> list[Component]:
     """A step that this lesson lacks, such as one left over from another, gives its first."""
-    view, study = scene.view, Study(scene)
-    step = view[STEP] if view[STEP] in lesson.steps else next(iter(lesson.steps))
+    step = scene.view[STEP] if scene.view[STEP] in lesson.steps else next(iter(lesson.steps))
+    borrowed = scene.view[BORROWED] == step
+    view = scene.view
+    if borrowed:
+        view = view.without(*params.SHARED, params.REFERENCES).having(params.DATA, lesson.example)
+    study = Study(Scene(view) if borrowed else scene)
     # What is wrong with the link or the recipe is refused here, and not taken for a step that the data don't suit.
     _ = [view[param] for param in (*FOLLOWED, *lesson.params)], study.table
     told = lesson.text.steps[step]
@@ -32,15 +40,17 @@ def lesson_page(scene: Scene, lesson: Lesson, number: int, following: Lesson | N
         study.table.require()
         stage = lesson.steps[step](study)
     except UserError as error:
-        reading, shown = [], _unsuited(view, lesson, step, error)
+        reading: list[Component] = [html.P(lesson.text.summary, className="muted summary")]
+        shown = _unsuited(view, lesson, step, error)
     else:
         words = written({**study.words, **stage.words})
-        reading = [elements.passage("lesson-prose", told.prose, words)]
+        reading = [elements.passage("lesson-prose", holding(told.prose, stage.facts), words)]
         if stage.choices:
             reading.append(elements.question(told.question, told.answer, stage.choices, words))
-        shown = _stage(step, stage, elements.passage("lesson-formula", told.formula, words))
+        shown = _stage(step, stage, elements.passage("lesson-formula", holding(told.formula, stage.facts), words))
     place = html.P(f"Step {list(lesson.steps).index(step) + 1} of {len(lesson.steps)}", className="eyebrow")
-    article = html.Article([place, html.H2(told.title, id="step-title", tabIndex=-1), *reading])
+    heading = html.H2(told.title, id="step-title", tabIndex=-1)
+    article = html.Article([place, heading, *([_on_loan(study)] if borrowed else []), *reading], tabIndex=0)
     return [
         html.Header([_title(lesson, number), _subject(study), _overview(lesson, step)]),
         html.Div([article, _onward(lesson, step, following)], className="reading card"),
@@ -52,9 +62,14 @@ def _title(lesson: Lesson, number: int) -> Component:
     return html.Div([link_to_page("All lessons", "/learn"), html.H1(f"{number}. {lesson.text.title}")])
 
 
+def _on_loan(study: Study) -> Component:
+    told = f"This step is on the example {study.scene.dataset.name}. The others are still on your spectra. "
+    return html.P([told, button("Use mine here", clears(BORROWED), "link")], className="loan")
+
+
 def _subject(study: Study) -> Component:
     table, recipe = study.table, study.scene.recipe
-    done = [step.title for step in recipe.active_steps] + [f"{recipe.scale} scaling"] * (recipe.scale != "none")
+    done = [step.title for step in recipe.active_steps] + _SCALINGS[recipe.scale]
     about = f"{count(table.n, 'spectrum')} at {count(table.p, 'wavelength')}" + (
         f", after {listed(done)}" if done else ""
     )
@@ -110,8 +125,7 @@ def _plot(step: str, name: str, plot: Plot) -> Component:
 
 
 def _unsuited(view: View, lesson: Lesson, step: str, error: UserError) -> Component:
-    example = View(lesson.path).having(params.DATA, lesson.example).having(STEP, step)
-    ways = [link_to("Do this step on the example", example, className="button primary")]
+    ways = [button("Do this step on the example", sets(BORROWED, step), "primary")] * (view[BORROWED] != step)
     if isinstance(error, UnsuitedError):
         ways += error.remedies
     if any(view.text(param) for param in (*params.RECIPE, params.COMPONENTS)):

@@ -10,11 +10,14 @@ from analysis.arrays import Matrix, Vector
 from components.figures.base import GREY, MARGIN, Figure, Layout, Trace, axis, escaped, figure, legend_above, packed
 
 _MOST_IN_LEGEND = 12
-# Blue and orange are the looks `one` and `two`. The clear middle suits both themes.
+# Blue and orange are the looks `one` and `two`.
+# The clear middle suits both themes, and is narrow so that weak bands show.
 _SIGNED = [
     (0, "rgba(224,102,43,0.9)"),
+    (0.44, "rgba(224,102,43,0.24)"),
     (0.5, "rgba(224,102,43,0)"),
     (0.5, "rgba(59,111,224,0)"),
+    (0.56, "rgba(59,111,224,0.24)"),
     (1, "rgba(59,111,224,0.9)"),
 ]
 
@@ -105,8 +108,8 @@ def lines(x: Vector, values: Matrix) -> Trace:
 
 
 def heat_map(matrix: Matrix, names: Sequence[str], title: str) -> Figure:
-    """Rows run downward, as a matrix is printed."""
-    most = float(np.abs(matrix).max())
+    """Rows run downward, as a matrix is printed. The strongest few cells are full, or one peak would leave all pale."""
+    most = float(np.quantile(np.abs(matrix[matrix != 0]), 0.99))
     cells = {"type": "heatmap", "z": packed(matrix), "zmin": -most, "zmax": most, "colorscale": _SIGNED}
     across = named(title, names, most=6, constrain="domain")
     up = across | {"range": across["range"][::-1], "scaleanchor": "x"}

@@ -66,7 +66,7 @@ class Study:
     def words(self) -> Words:
         """What any step may speak of."""
         table = self.table
-        return {"n": table.n, "n_less_1": table.n - 1, "p": table.p, "signal": self.signal.lower()}
+        return {"n": table.n, "n_less_1": table.n - 1, "p": table.p}
 
     # Samples
 
@@ -81,9 +81,11 @@ class Study:
 
     @cached_property
     def sample(self) -> int:
-        """The row that the student chose, or else one that the first few components all matter to."""
+        """The row that the student chose here or on Explore, or else one that the first components all matter to."""
         if (chosen := self.scene.view[SAMPLE]) and chosen <= self.table.n:
             return chosen - 1
+        if len(selected := np.flatnonzero(np.isin(self.table.model.rows, self.scene.selected))) == 1:
+            return int(selected[0])
         return int(self.rows[np.argmax(np.abs(self.table.model.scores[self.rows, :3]).prod(axis=1))])
 
     def sample_field(self) -> Component:
@@ -126,10 +128,17 @@ class Study:
         """The centred values of the drawn samples at the stops."""
         return self.table.values(self.rows, self.stops) - self.table.mean[self.stops]
 
+    @cached_property
+    def _off_axis(self) -> list[float]:
+        """Chosen wavelengths that are mistyped, or left over from other spectra."""
+        low, high = self.x[[0, -1]] + np.array([-0.1, 0.1]) * np.ptp(self.x)
+        return [position for position in self.scene.view[AT] if not low <= position <= high]
+
     def columns(self, wanted: int) -> Indices:
         """The nearest to the wavelengths that the student chose, and then telling ones."""
         self.table.require(spectra=wanted + 1, wavelengths=wanted)
-        chosen = np.searchsorted((self.x[:-1] + self.x[1:]) / 2, self.scene.view[AT])
+        asked = [position for position in self.scene.view[AT] if position not in self._off_axis]
+        chosen = np.searchsorted((self.x[:-1] + self.x[1:]) / 2, asked)
         return np.array(list(dict.fromkeys([*chosen, *self.stops[telling(self.sketch, MOST_CHOSEN)]]))[:wanted])
 
     def cloud(self, columns: Indices, full_rank: bool = False) -> Cloud:
@@ -141,11 +150,16 @@ class Study:
         return cloud
 
     def wavelengths_field(self, columns: Indices) -> Component:
-        typed = text_input(edits(AT), ", ".join(number(self.x[column]) for column in columns), size=6 * len(columns))
-        return field("Wavelengths", typed)
+        typed = text_input(edits(AT), ", ".join(map(self.position, columns)), size=6 * len(columns))
+        return field(
+            "Wavelengths" + (f" ({number(self._off_axis[0])} is off the axis)" if self._off_axis else ""), typed
+        )
 
     def position(self, column: int) -> str:
-        return f"{self.x[column]:.5g}" if abs(self.x[column]) < 1e5 else number(self.x[column])
+        """To five figures, or as many more as tell it from its neighbours."""
+        exact, gaps = self.x[column], np.diff(self.x[max(column - 1, 0) : column + 2])
+        rounded = float(f"{exact:.5g}")
+        return number(rounded if (abs(rounded - exact) < gaps / 4).all() else exact)
 
     def place(self, column: int) -> str:
         """'574 nm'."""
@@ -158,7 +172,7 @@ class Study:
     @property
     def signal(self) -> str:
         name = self.table.treated.y_quantity.name
-        return name if self.scene.recipe.scale == "none" else f"Scaled {name.lower()}"
+        return name if self.scene.recipe.scale == "none" else f"{name} (scaled)"
 
     def titles(self, columns: Sequence[int] | Indices) -> list[str]:
         return [f"{self.signal} at {self.place(column)}" for column in columns]

@@ -6,7 +6,7 @@ from sklearn.decomposition import PCA
 from analysis.pca import fit
 from analysis.recipe import Recipe
 from analysis.teaching.cloud import Cloud, longest_axis, part_way_standardised, with_noise
-from analysis.teaching.wavelengths import echo, telling, weaker
+from analysis.teaching.wavelengths import echoes, telling, weaker
 from tests.made import mixed, spectra_of
 
 
@@ -70,5 +70,5 @@ def test_the_chosen_wavelengths_make_their_points():
     assert len({first, second, *rest}) == 5
     assert 0.5 < r[first, second] < 0.95
     strong = int(spread.argmax())
-    assert r[strong, echo(centred, strong)] > 0.99
+    assert 0.99 < r[tuple(echoes(centred))] < 1
     assert 0.1 < spread[weaker(centred, strong)] / spread[strong] < 0.5

@@ -7,7 +7,7 @@ from numpy.testing import assert_allclose
 from analysis.pca import fit
 from analysis.recipe import Recipe
 from analysis.teaching.cloud import Cloud
-from analysis.teaching.iteration import iterate
+from analysis.teaching.iteration import deflated, iterate
 from analysis.teaching.minors import (
     characteristic,
     determinants,
@@ -75,3 +75,10 @@ def test_iteration_and_deflation_reach_the_fast_pca(n, p):
 
 def test_iteration_admits_that_it_has_not_settled_between_close_eigenvalues():
     assert not iterate(np.diag([1, 0.999, 0.1]), 1)[0].settled
+
+
+def test_deflation_leaves_what_the_later_components_hold():
+    values = mixed().values
+    centred = values - values.mean(axis=0)
+    left, sizes, axes = np.linalg.svd(centred, full_matrices=False)
+    assert_allclose(deflated(centred, iterate(centred, 2)), left[:, 2:] * sizes[2:] @ axes[2:], atol=1e-5)

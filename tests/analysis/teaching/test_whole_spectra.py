@@ -9,7 +9,7 @@ from analysis.quantities import PERCENT_TRANSMITTANCE
 from analysis.recipe import Recipe
 from analysis.steps import parse_step
 from analysis.teaching.contamination import contaminate
-from analysis.teaching.mixing import Mixer, corners, require_linear
+from analysis.teaching.mixing import Mixer, corners, random_amounts, require_linear
 from analysis.teaching.squares import (
     errors,
     fourier_curves,
@@ -106,8 +106,10 @@ def test_a_mixture_has_the_scores_that_the_model_gives_its_spectrum():
 
 def test_a_fixed_total_costs_one_component():
     mixer = Mixer.of(PURE, table_of(mixed()), 2)
-    assert [mixer.random_mixtures(fixed).rank for fixed in (False, True)] == [3, 2]
-    assert_allclose(mixer.coordinates @ mixer.coordinates.T, PURE @ PURE.T, atol=1e-12)
+    for fixed, rank in ((False, 3), (True, 2)):
+        amounts = random_amounts(3, fixed)
+        assert np.count_nonzero(mixer.variances(amounts)) == rank
+        assert_allclose(mixer.variances(amounts)[:rank], fit(spectra_of(amounts @ PURE), PLAIN).eigenvalues[:rank])
 
 
 def test_the_corners_are_the_pure_samples():
