@@ -16,9 +16,10 @@ document.addEventListener("view:part-drawn", async ({ detail: id }) => {
   const element = document.getElementById(id);
   if (!api || !element || table?.api === api) return;
   table = new SampleGrid(api, element);
-  api.addEventListener("rowDataUpdated", showSelection);
+  api.addEventListener("rowDataUpdated", showSelectionSoon);
   api.addEventListener("selectionChanged", ({ source }) => {
     if (FROM_THE_USER.test(source)) select(api.getSelectedRows().map(({ row }) => row));
+    else showSelectionSoon(); // Dash's wrapper clears the selection whenever rows arrive
   });
   api.addEventListener("cellEditRequest", ({ column, data, oldValue, newValue }) => {
     const text = String(newValue ?? "");
@@ -38,10 +39,11 @@ function showSelection() {
 
 // The table is out of sight more often than not, so it waits for the plots.
 let waiting;
-document.addEventListener("selection:changed", () => {
+function showSelectionSoon() {
   clearTimeout(waiting);
   waiting = setTimeout(showSelection, 150);
-});
+}
+document.addEventListener("selection:changed", showSelectionSoon);
 
 async function save(edit) {
   table.editing = true;

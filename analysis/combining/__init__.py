@@ -1,8 +1,9 @@
 """Spectra from several sources as one data set: one axis, one quantity, one table of metadata."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import pairwise
+from typing import TypeAlias
 
 import numpy as np
 
@@ -23,20 +24,26 @@ LEAST_SHARE = 0.25
 """Of the usual range, the least that a file has to leave to the others."""
 _REFUSALS_SHOWN = 5
 
+Sieve: TypeAlias = Callable[[list[Part], Remarks], list[Part]]
 
-def combine(parts: Sequence[Part], limits: Limits, remarks: Remarks, least_share: float = LEAST_SHARE) -> Loaded:
-    """One data set of the parts that go together, in their order."""
-    kept = list(parts)
-    if len(kept) > 1:
-        kept = reconciled(kept, remarks)
+
+def combine(
+    parts: Sequence[Part],
+    limits: Limits,
+    remarks: Remarks,
+    least_share: float = LEAST_SHARE,
+    sieve: Sieve = lambda parts, _: parts,
+) -> Loaded:
+    """One data set of the parts that go together, in their order. `sieve` may refuse more, once they are in one unit."""
+    kept = _going_together(parts, remarks, least_share, sieve)
     if not kept:
         raise refusal(remarks.refused)
     if len(kept) == 1:
         spectra = kept[0].spectra
-    elif _are_peak_lists([part.spectra for part in kept]):
+    elif _are_peak_lists(kept):
         spectra = _peaks_side_by_side(kept, limits, remarks)
     else:
-        spectra = _in_overlap(overlapping(kept, least_share, remarks), limits, remarks)
+        spectra = _in_overlap(kept, limits, remarks)
     return Loaded(spectra, remarks.notes, tuple(remarks.refused), summary(spectra))
 
 
@@ -56,9 +63,24 @@ def summary(spectra: Spectra, how: str = "") -> str:
     return ", ".join(filter(None, [f"{count(len(spectra), 'spectrum')} {how}".strip(), span, quantity]))
 
 
+def _going_together(parts: Sequence[Part], remarks: Remarks, least_share: float, sieve: Sieve) -> list[Part]:
+    """After a refusal the rest start afresh, or they would keep the unit or quantity of a part that is not there."""
+    given = [replace(part, place=place) for place, part in enumerate(parts)]
+    candidates = given
+    while candidates:
+        trial = Remarks(refused=remarks.refused)
+        kept = reconciled(candidates, trial) if len(candidates) > 1 else candidates
+        kept = kept and sieve(kept, trial)
+        if len(kept) > 1 and not _are_peak_lists(kept):
+            kept = overlapping(kept, least_share, trial)
+        if len(kept) == len(candidates):
+            remarks.take_notes(trial)
+            return kept
+        candidates = [given[part.place] for part in kept]
+    return []
+
+
 def _in_overlap(parts: list[Part], limits: Limits, remarks: Remarks) -> Spectra:
-    if len(parts) == 1:
-        return parts[0].spectra
     axis = common_axis(parts)
     if not len(axis):
         raise UserError(f"{listed(dict.fromkeys(part.source for part in parts))} have no point of the axis in common.")
@@ -77,7 +99,8 @@ def _in_overlap(parts: list[Part], limits: Limits, remarks: Remarks) -> Spectra:
     return spectra
 
 
-def _are_peak_lists(sets: list[Spectra]) -> bool:
+def _are_peak_lists(parts: list[Part]) -> bool:
+    sets = [part.spectra for part in parts]
     return any(map(is_peak_list, sets)) and not all(same_axis(spectra.x, sets[0].x) for spectra in sets)
 
 

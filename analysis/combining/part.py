@@ -12,6 +12,7 @@ class Part:
     """Spectra on one axis from one source, such as a file.
 
     `weight` is the part's vote where parts disagree on range or quantity. An anchor outvotes all the others.
+    `place` tells which part a converted one came from.
     """
 
     source: str
@@ -19,6 +20,7 @@ class Part:
     weight: float
     anchor: bool = False
     is_whole: bool = True
+    place: int = 0
 
     @property
     def subject(self) -> str:
@@ -51,6 +53,10 @@ class Remarks:
         """What concerns all the spectra has "" as its source."""
         for note in notes:
             self.sources_of.setdefault(note, {})[source] = None
+
+    def take_notes(self, other: "Remarks") -> None:
+        for note, sources in other.sources_of.items():
+            self.sources_of.setdefault(note, {}).update(sources)
 
     def refuse(self, source: str, reason: str) -> None:
         self.refused.append(f"{source}: {reason}")

@@ -9,7 +9,6 @@ import numpy as np
 
 from analysis.combining import combine
 from analysis.combining.part import Loaded, Part, Remarks, total_weight
-from analysis.combining.units import reconciled
 from analysis.editing.cells import column_of
 from analysis.limits import Limits
 from analysis.spectra import Column, Spectra, is_numeric
@@ -26,17 +25,16 @@ def pooled(contributions: Sequence[tuple[str, Spectra]], limits: Limits) -> Load
     Each contributor has one vote on range and quantity, however much they hand in and whoever was first. Left out is
     a contribution that would cost the others over a tenth of their range, by its ends or its gaps, or dwarf them.
     """
-    remarks = Remarks()
     handed_in = Counter(name for name, _ in contributions)
     parts = []
     for name, spectra in contributions:
         metadata = {**spectra.metadata, CONTRIBUTOR: np.full(len(spectra), name, dtype=object)}
         parts.append(Part(name, replace(spectra, metadata=metadata), 1 / handed_in[name]))
-    if len(parts) > 1:
-        parts = reconciled(parts, remarks)
-    if parts:
-        parts = _with_numbers_kept(_in_scale(_complete_enough(parts, remarks), remarks), remarks)
-    return combine(parts, limits, remarks, _LEAST_SHARE)
+    return combine(parts, limits, Remarks(), _LEAST_SHARE, _harmless)
+
+
+def _harmless(parts: list[Part], remarks: Remarks) -> list[Part]:
+    return _with_numbers_kept(_in_scale(_complete_enough(parts, remarks), remarks), remarks)
 
 
 def _complete_enough(parts: list[Part], remarks: Remarks) -> list[Part]:

@@ -5,7 +5,8 @@ import { SampleCells } from "./sample-cells.mjs";
 
 const FEW_CELLS = 100_000; // so few are fetched at once, and scrolling never waits
 const inOrder = new Intl.Collator(undefined, { numeric: true }).compare;
-const rounded = ({ value }) => (value == null ? "" : String(Number(value.toPrecision(4))).replace("-", "−"));
+const digits = (value) => (Math.abs(value) >= 1000 && Math.abs(value) < 1e9 ? Math.round(value).toLocaleString("en") : String(Number(value.toPrecision(4))));
+const rounded = ({ value }) => (value == null ? "" : digits(value).replaceAll("-", "−"));
 const TEXT = { filter: "agTextColumnFilter", comparator: (one, other) => inOrder(one ?? "", other ?? "") };
 const NUMBER = { type: "rightAligned", filter: "agNumberColumnFilter", minWidth: 96 };
 const KINDS = {

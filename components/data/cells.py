@@ -91,8 +91,8 @@ def _look(scene: Scene) -> Look:
         if reading.refused:
             return Look(table, reading.refused[0].reason)
         x, y = reading.blocks[0].x_quantity, reading.blocks[0].y_quantity
-        along = "not stated" if x == UNKNOWN_X else x.unit or x.name
-        return Look(table, units=(along, "not stated" if y == UNKNOWN_Y else y.name.lower()))
+        along = "not stated" if x == UNKNOWN_X else x.name if x.unit in ("", "cm⁻¹") else x.unit
+        return Look(table, units=(along, "not stated" if y == UNKNOWN_Y else y.label))
 
     return scene.remember(("look", member.place, corrections), look)
 

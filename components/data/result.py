@@ -84,7 +84,8 @@ def draw_notes(scene: Scene) -> Props:
 
 
 def _offer(file: Member) -> Component:
-    return button("See how it is read", runs("correct-one", place=file.place), "link")
+    named = labelled(f"See how it is read: {file.name}")
+    return button("See how it is read", runs("correct-one", place=file.place) | named, "link")
 
 
 def _listing(sentences: Sequence[str], name: str, offers: Mapping[str, Component]) -> Component:

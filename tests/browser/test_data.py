@@ -109,3 +109,13 @@ def test_pasted_cells_open_their_gap_is_mended_and_a_dropped_file_joins_them(pag
     late = "".join(f"{x},{y}\n" for x, y in zip(BATCH.x, BATCH.values[3], strict=True))
     page.locator(".add-files").evaluate(_DROP, ["d.csv", late])
     expect(page.locator("#data-title")).to_contain_text("4 spectra")
+
+
+def test_the_selection_of_a_link_shows_in_the_table_and_takes_a_label(visit, address):
+    page = visit(f"{address}/data/labels?data=example-ions&selected=1-2")
+    expect(page.locator(".ag-row-selected [col-id=name]")).to_have_count(2)
+    page.get_by_label("Label for the selected samples").fill("cloudy")
+    page.get_by_label("Column for the label").fill("remark")
+    press(page, "Label 2 samples")
+    expect_column(page, "label:remark", ["", "cloudy", "cloudy", ""])
+    expect(page.locator(".ag-row-selected")).to_have_count(0)

@@ -160,3 +160,13 @@ def test_a_scan_of_masses_that_lacks_one_row_is_no_list_of_peaks():
     masses = {"x_quantity": quantities.MASS_TO_CHARGE}
     loaded = combined(one("a", **masses), one("b", **masses), one("c", x=np.delete(X, 50), **masses))
     assert_allclose(loaded.spectra.values[2], X / 1000)
+
+
+def test_a_refused_file_leaves_neither_its_unit_nor_its_quantity_to_the_others():
+    percent = [one(name, 100 * 10**-BAND, y_quantity=PERCENT_TRANSMITTANCE) for name in "ab"]
+    stray = one("stray", BAND, X + 2000, x_quantity=quantities.WAVENUMBER, y_quantity=ABSORBANCE)
+    for sets in permutations([*percent, stray]):
+        loaded = combined(*sets)
+        assert (loaded.summary, loaded.notes) == ("2 spectra, 400–800, transmittance (%)", ())
+        assert_array_equal(loaded.spectra.values[0], 100 * 10**-BAND)
+        assert len(loaded.refused) == 1
