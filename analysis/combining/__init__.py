@@ -34,7 +34,7 @@ def combine(
     least_share: float = LEAST_SHARE,
     sieve: Sieve = lambda parts, _: parts,
 ) -> Loaded:
-    """One data set of the parts that go together, in their order. `sieve` may refuse more, once they are in one unit."""
+    """One data set of the parts that go together, in their order. `sieve` refuses more, once they are in one unit."""
     kept = _going_together(parts, remarks, least_share, sieve)
     if not kept:
         raise refusal(remarks.refused)

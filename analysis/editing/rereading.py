@@ -1,6 +1,8 @@
 """Keeping the user's labels when the files are read again."""
 
+import re
 from dataclasses import replace
+from pathlib import PurePosixPath
 
 import numpy as np
 
@@ -9,17 +11,31 @@ from analysis.editing import Edited
 from analysis.editing.cells import cells_of, column_of
 from analysis.names import distinct
 from analysis.quantities import UNKNOWN_X
-from analysis.spectra import Spectra
+from analysis.spectra import FILE, Spectra, as_text
 from analysis.wording import listed
+
+_NUMBERED = re.compile(r"(.* )?\d+")
 
 
 def places_in(new: Spectra, old: Spectra) -> Indices:
     """The row that each old spectrum has among the new ones, or −1.
 
-    A spectrum is known by its values where the two axes meet, as a correction may well change its name.
+    A spectrum is known by its values where the two axes meet, as a correction may well change its name. One that
+    was converted or interpolated is known by its name, unless that only counts it off and could now be another's.
     """
     if old.names == new.names and old.values.shape == new.values.shape:
         return np.arange(len(old))
+    places = _places_by_values(new, old)
+    stems = {PurePosixPath(path).stem for path in as_text(new.metadata[FILE])} if FILE in new.metadata else set()
+    free = {new.names[row]: row for row in np.setdiff1d(np.arange(len(new)), places).tolist()}
+    for row in np.flatnonzero(places < 0):
+        name = old.names[row]
+        if not _NUMBERED.fullmatch(name) or PurePosixPath(name).name in stems:
+            places[row] = free.get(name, -1)
+    return places
+
+
+def _places_by_values(new: Spectra, old: Spectra) -> Indices:
     _, in_old, in_new = np.intersect1d(old.x, new.x, assume_unique=True, return_indices=True)
     if len(in_old) < 2:
         return np.full(len(old), -1)

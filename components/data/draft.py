@@ -21,7 +21,7 @@ from components.frame.versions import moved
 from components.parts import action
 from components.rows import unpack
 from components.scene import Scene
-from components.telling import notify
+from components.telling import notify, progress
 from components.view import Param, View, choice
 from service.access import visitor
 
@@ -191,9 +191,10 @@ def correct_one(scene: Scene, fields: Fields) -> View:
     return _correcting_only(scene, files[fields.index("place", len(files))])
 
 
-@action("read-again")
+@action("read-again", slow=True)
 def read_again(scene: Scene, fields: Fields) -> View:
     """With `plots` it goes on to Explore."""
+    progress(0, 0, "Reading the files again")
     dataset = visitor().reread(scene.dataset.id, instructions_of(scene))
     notify(f"Read again as {how_read(dataset)}. Back undoes it.")
     view = moved(scene, dataset, places_in(dataset.spectra, scene.spectra)).without(*DRAFT, SHEET_NOTES)

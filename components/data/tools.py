@@ -90,6 +90,8 @@ def draw_gaps(scene: Scene) -> Props:
 def files_added(scene: Scene, fields: Fields) -> View:
     dataset = visitor().open(fields.text("id"))
     notify(f"Added {count(len(dataset.spectra) - len(scene.spectra), 'spectrum')}.")
+    if len(dataset.spectra.x) < len(scene.spectra.x):
+        notify(f"Only {dataset.spectra.span} is kept, as the new spectra cover no more. Back undoes it.")
     return moved(scene, dataset, places_by_name(dataset.spectra, scene.spectra))
 
 

@@ -17,6 +17,14 @@ def page(visit, address):
     return settle(visit(address, permissions=["clipboard-read", "clipboard-write"]))
 
 
+def drop_folder(page, folder):
+    """A script can't make a drop that holds a folder, so this one comes from outside the page."""
+    browser = page.context.new_cdp_session(page)
+    dragged = {"items": [], "files": [str(folder)], "dragOperationsMask": 1}
+    for stage in ("dragEnter", "dragOver", "drop"):
+        browser.send("Input.dispatchDragEvent", {"type": stage, "x": 700, "y": 500, "data": dragged})
+
+
 def paste(page, text):
     page.evaluate("(text) => navigator.clipboard.writeText(text)", text)
     page.keyboard.press("ControlOrMeta+v")
@@ -35,9 +43,7 @@ def expect_column(page, column, texts):
 def test_a_folder_with_a_bad_file_is_labelled_averaged_and_downloaded(page, tmp_path):
     folder_of_oils(tmp_path / "oils")
     (tmp_path / "oils" / "blank.csv").touch()
-    with page.expect_file_chooser() as chooser:
-        page.get_by_role("button", name="folder").first.click()
-    chooser.value.set_files(tmp_path / "oils")
+    drop_folder(page, tmp_path / "oils")
     expect(page.locator("#summary")).to_contain_text("6 spectra from 6 files, 400–800 nm, absorbance")
     expect(page.get_by_role("alert")).to_contain_text("oils/blank.csv is empty")
 

@@ -51,6 +51,19 @@ def test_a_file_that_was_left_out_is_corrected_without_touching_the_others(tab, 
     assert np.allclose(aligned(tab)[1], [*BATCH.values, ODD])
 
 
+def test_labels_stay_with_converted_spectra_when_a_corrected_file_joins_them(tab, oils, in_micrometres):
+    tab.open(in_micrometres, *oils).edit(selected="3-5").act("label-selected", label="rape", column="oil")
+    on(tab, "/data").act("convert-axis", value="Wavenumber (cm⁻¹)")
+    tab.act("correct-one", place=0).act("correct", what="x_quantity", value="Wavelength (µm)").act("read-again")
+    assert table_of(on(tab, "/"))["oil"] == [*[""] * 4, *OILS[3:]]
+
+
+def test_an_added_file_that_shortens_the_range_says_so(tab, tmp_path, oils):
+    short = saved(tmp_path / "short.csv", BATCH.x[:31], ODD[:31])
+    on(tab.open(*oils), "/data").act("files-added", id=tab.upload(short, add_to=entries(tab)["data"]))
+    assert any("Only 400–700 nm is kept" in notice for notice in tab.reply["notices"])
+
+
 def test_a_file_follows_the_others_again(tab, oils, in_micrometres):
     corrected_by_itself(on(tab.open(*oils, in_micrometres), "/data")).act("read-again")
     assert tab.props["scope-select"]["value"] == "one"

@@ -81,6 +81,16 @@ def test_a_misread_layout_is_previewed_and_then_corrected_in_a_new_version(tab, 
     assert "5 spectra in columns" in tab.go(misread).text("data-title")
 
 
+def test_labels_do_not_pass_to_other_spectra_that_are_numbered_alike(tab, tmp_path):
+    np.savetxt(tmp_path / "bare.csv", np.random.default_rng(1).uniform(size=(30, 8)), delimiter=",")
+    tab.go(f"/data?data={tab.upload(tmp_path / 'bare.csv', anyhow='1')}")
+    tab.act("correct", what="layout", value="columns").act("read-again")
+    tab.edit(selected="1").act("label-selected", label="odd", column="mark")
+    tab.act("correct", what="layout", value="rows").act("read-again")
+    assert "Your labels in “mark” belong to other spectra" in tab.text("data-notes")
+    assert "mark" not in table_of(on(tab, "/data/labels"))
+
+
 def test_a_correction_that_fails_shows_its_problem_and_can_not_be_applied(tab, tmp_path):
     on(tab.open(to_csv(mixed(), tmp_path / "rows.csv")), "/data").act("correct", what="header_row", value="900")
     assert "no line 900" in tab.text("cells")
