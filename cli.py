@@ -156,7 +156,7 @@ def pca(
 @answering
 @with_recipe
 @click.option("--class-column", required=True, metavar="C", help="The column that names each spectrum's class.")
-@click.option("--replicate-column", metavar="R", help="Spectra with one value here are of one specimen.")
+@click.option("--replicate-column", metavar="R", help="The column of specimens; found by default, - for none.")
 @click.option("--library", required=True, type=PATH, metavar="FILE", help="Made, or added to if it is there.")
 def train(
     files: Paths,

@@ -32,7 +32,7 @@ onNewPlot((plot) => {
   });
   plot.on("plotly_afterplot", () => {
     const spectra = allPlots().find((other) => metaOf(other).picks);
-    if (spectra && spectra !== plot && metaOf(plot).zoomsTogether) setTimeout(zoomOthersLike, 0, spectra);
+    if (spectra && spectra !== plot && metaOf(plot).zoomsTogether) setTimeout(() => spectra.isConnected && zoomOthersLike(spectra));
   });
 });
 

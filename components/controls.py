@@ -47,11 +47,6 @@ def uploads(**purpose: Any) -> Does:
     return {"data-upload": json.dumps(purpose)}
 
 
-def polls(action: str) -> Does:
-    """Runs the action every few seconds while the element is on the page."""
-    return {"data-poll": action}
-
-
 def selects(rows: list[int]) -> Does:
     return {"data-select": json.dumps(rows)}
 
@@ -112,11 +107,21 @@ def menu(
 ) -> Component:
     """Give it an `id` to fill its items from a part."""
     return dmc.Menu(
-        [dmc.MenuTarget(target), dmc.MenuDropdown(items, **props)],
+        [dmc.MenuTarget(**as_target(target)), dmc.MenuDropdown(items, **props)],
         position=position,
         shadow="md",
         transitionProps={"duration": 0},
     )
+
+
+def as_target(opener: Any) -> dict[str, Any]:
+    """Mantine wraps a target in a box that tells screen readers whether it is open, so that box has to be the button.
+
+    The opener's id passes to its label.
+    """
+    props = opener.to_plotly_json()["props"]
+    label = {name: props.pop(name) for name in ("children", "id") if name in props}
+    return {"children": html.Span(**label, className="label"), "boxWrapperProps": {"component": "button", **props}}
 
 
 def menu_item(label: str, does: Does, remark: str = "") -> Component:

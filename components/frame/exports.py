@@ -32,8 +32,9 @@ _LONGEST_STEM = 40
 
 @part("export-menu", follows=[params.DATA, params.UNKNOWNS, STORE])
 def draw_menu(scene: Scene) -> Props:
-    columns = [html.Div(_results()), html.Div(_repeating(scene))] if scene.has_data else []
-    return {"children": html.Div(columns, className="menu-columns")}
+    if not scene.has_data:
+        return {"children": menu_item("Open a data set first", {"disabled": True})}
+    return {"children": html.Div([html.Div(_results()), html.Div(_repeating(scene))], className="menu-columns")}
 
 
 def _results() -> list[Component]:

@@ -16,6 +16,7 @@ from components.scene import Scene
 from components.telling import notify
 from components.view import Param, View
 from service.access import visitor
+from service.rooms.hand_outs import offered
 
 MOST_OFFERED = 6
 
@@ -34,7 +35,7 @@ def selection_buttons(scene: Scene) -> Component:
         ("Hold out", "hold-out", "Refit without them, and project them as new", roles & {Role.FITTED, Role.EXCLUDED}),
         ("Put back", "put-back", "Fit them again", roles & {Role.EXCLUDED, Role.HELD_OUT}),
     ]
-    buttons = [button(label, runs(name), "small", title=title) for label, name, title, offered in offers if offered]
+    buttons = [button(label, runs(name), "small", title=title) for label, name, title, applies in offers if applies]
     return html.Div(buttons, className="row")
 
 
@@ -62,7 +63,7 @@ def draw_unknowns_menu(scene: Scene) -> Props:
         items.append(menu_item("Upload…", uploads(action="project", form={}), remark))
     if scene.dataset.id.removeprefix("example-") in EXAMPLES:
         items.append(menu_item("This example's unknowns", runs("project", id=f"{scene.dataset.id}-unknowns")))
-    others = [each for each in visitor().recent() if each.id != scene.dataset.id][:MOST_OFFERED]
+    others = [each for each in (*offered(visitor()), *visitor().recent()) if each.id != scene.dataset.id][:MOST_OFFERED]
     items += [menu_item(each.name, runs("project", id=each.id), each.summary) for each in others]
     return {"children": items or [menu_item("There are no other spectra to project", {"disabled": True})]}
 
