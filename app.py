@@ -43,7 +43,8 @@ def create_app(settings: Settings) -> Flask:
         suppress_callback_exceptions=True,
         enable_mcp=False,
     )
-    theme = {"fontFamily": FONT, "defaultRadius": "md"}
+    menus = {"defaultProps": {"withInitialFocusPlaceholder": False}}  # a screen reader would meet it as an item
+    theme = {"fontFamily": FONT, "defaultRadius": "md", "components": {"Menu": menus}}
     frame = dmc.MantineProvider([header(), html.Main(id="page")], theme=theme, defaultColorScheme="auto")
     dashboard.layout = frame
     site = Site(pages.BY_PATH, home.PAGE, part_ids(frame))
