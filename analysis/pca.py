@@ -10,6 +10,7 @@ from analysis.decomposition import centred_products, decompose
 from analysis.errors import UserError
 from analysis.memo import Remember, afresh
 from analysis.pipeline import Run, run_steps
+from analysis.progress import Progress, unwatched
 from analysis.recipe import Recipe
 from analysis.spectra import Spectra
 from analysis.treatment import Treatment, learn_after
@@ -97,13 +98,15 @@ class PcaModel:
         return self.treatment.restore(scores @ self.loadings)
 
 
-def fit(spectra: Spectra, recipe: Recipe, at_least: int = 1, remember: Remember = afresh) -> PcaModel:
+def fit(
+    spectra: Spectra, recipe: Recipe, at_least: int = 1, remember: Remember = afresh, progress: Progress = unwatched
+) -> PcaModel:
     """The first 20 components, or as many as the data hold; more if `at_least` asks for them.
 
     The model holds more components than are usually kept, so that choosing k with `first` needs no refit.
     """
     rows = recipe.training_rows(spectra)
-    run = run_steps(spectra, rows, recipe, remember)
+    run = run_steps(spectra, rows, recipe, remember, progress)
     treatment, centred = learn_after(run, spectra, recipe, rows)
     n, p = centred.shape
     most = min(n - 1, p)

@@ -1,7 +1,7 @@
 """Runs a recipe's steps over a data set, learning from its training rows, and redoing only what has changed."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from hashlib import blake2b
 
@@ -11,10 +11,13 @@ from analysis.arrays import Indices, Mask, Vector
 from analysis.errors import UserError
 from analysis.memo import Remember
 from analysis.pick import spans_in_words
+from analysis.progress import Progress, unwatched
 from analysis.recipe import Recipe
 from analysis.spectra import Spectra
 from analysis.steps.step import Step
 from analysis.wording import listed
+
+_AT_A_TIME = 400_000  # values; the slowest step takes about a quarter of a second over them
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +40,9 @@ class Run:
     notes: tuple[str, ...]
 
 
-def run_steps(spectra: Spectra, training: Indices, recipe: Recipe, remember: Remember) -> Run:
+def run_steps(
+    spectra: Spectra, training: Indices, recipe: Recipe, remember: Remember, progress: Progress = unwatched
+) -> Run:
     """A step that can't treat a training spectrum refuses. Any other spectrum just becomes a gap.
 
     A result is remembered under all that went into it: the steps so far, what they learned, and for a
@@ -55,7 +60,7 @@ def run_steps(spectra: Spectra, training: Indices, recipe: Recipe, remember: Rem
         setting = _digest(training), _digest(picked)
         learned = remember(("learned", history, step, setting), partial(_learn, step, spectra, training, picked))
         history = history, step, _digest(learned.picked if step.uses_pick else None), _digest(learned.learned)
-        before, spectra = spectra, remember(history, partial(learned.apply, spectra))
+        before, spectra = spectra, remember(history, partial(_apply, learned, spectra, progress))
         notes += remember(("notes", history, setting), partial(_review, learned, before, spectra, training, picked))
         steps.append(learned)
     return Run(tuple(steps), spectra, picked, tuple(notes))
@@ -71,6 +76,20 @@ def _learn(step: Step, spectra: Spectra, training: Indices, picked: Mask) -> Lea
     if step.uses_pick:
         picked = picked & ~np.isnan(spectra.values)[training].any(axis=0)
     return LearnedStep(step, picked, step.learn(spectra, training, picked))
+
+
+def _apply(learned: LearnedStep, spectra: Spectra, progress: Progress) -> Spectra:
+    """A large set goes in parts, so that progress can be told."""
+    size = max(1, _AT_A_TIME // len(spectra.x))
+    if len(spectra) <= size:
+        return learned.apply(spectra)
+    values = np.empty(spectra.values.shape)
+    for start in range(0, len(spectra), size):
+        progress(start, len(spectra), learned.step.title)
+        rows = slice(start, start + size)
+        part = learned.apply(replace(spectra, values=spectra.values[rows], names=spectra.names[rows], metadata={}))
+        values[rows] = part.values
+    return replace(spectra, values=values, y_quantity=part.y_quantity)
 
 
 def _review(learned: LearnedStep, before: Spectra, after: Spectra, training: Indices, picked: Mask) -> list[str]:

@@ -1,9 +1,11 @@
 """The routes by which the page is drawn. Like all others, they lie behind the server's guard."""
 
 import contextvars
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor, wait
+from functools import partial
+from itertools import chain
 from queue import SimpleQueue
-from threading import Thread
 from urllib.parse import quote
 
 from flask import Flask, Response, current_app, g, request, stream_with_context
@@ -11,20 +13,19 @@ from flask import Flask, Response, current_app, g, request, stream_with_context
 from analysis.errors import UserError
 from components.encoding import as_json
 from components.fields import STALE, Fields
-from components.parts import ACTIONS, DOWNLOADS, PARTS, Props
+from components.parts import DOWNLOADS, PARTS, Props
 from components.reply import Site
 from components.scene import Scene
 from components.view import View
+from service.web.turns import THREADS
+
+_WORKERS = ThreadPoolExecutor(THREADS)
 
 
 def add_routes(server: Flask, site: Site) -> None:
     @server.post("/draw")
     def draw() -> Response:
-        message = _message()
-        if (action := ACTIONS.get(message.text("action"))) and action.slow:
-            lines = stream_with_context(_with_progress(site, message))
-            return Response(lines, mimetype="application/x-ndjson", headers={"X-Accel-Buffering": "no"})
-        return _json(site.reply(message))
+        return _with_progress(partial(site.reply, _message()))
 
     @server.post("/draw-part")
     def draw_part() -> Response:
@@ -51,21 +52,26 @@ def _json(props: Props) -> Response:
     return Response(as_json(props), mimetype="application/json")
 
 
-def _with_progress(site: Site, message: Fields) -> Iterator[bytes]:
-    """A line for each report of progress, and then the reply, which has no newline."""
-    lines: SimpleQueue[bytes] = SimpleQueue()
-    g.report = lambda state: lines.put(as_json(state) + b"\n")
+def _with_progress(work: Callable[[], Props]) -> Response:
+    """The work's answer. If it reports progress, a line for each report comes first, as it is made."""
+    reports: SimpleQueue[Props | None] = SimpleQueue()
+    g.report = reports.put
+    answer = _WORKERS.submit(contextvars.copy_context().run, work)
+    answer.add_done_callback(lambda _: reports.put(None))
+    if (first := reports.get()) is None:
+        return _json(answer.result())
 
-    def work() -> None:
+    def lines() -> Iterator[bytes]:
         try:
-            lines.put(as_json(site.reply(message)))
+            for report in chain([first], iter(reports.get, None)):
+                yield as_json(report) + b"\n"
+            yield as_json(answer.result())
         except UserError as error:
-            lines.put(as_json({"error": str(error)}))
+            yield as_json({"error": str(error)})
         except Exception:
-            current_app.logger.exception("An action failed")
-            lines.put(as_json({"error": "The server couldn't do that. Its log says why."}))
+            current_app.logger.exception("A reply failed")
+            yield as_json({"error": "The server couldn't do that. Its log says why."})
+        finally:
+            wait([answer])  # the request keeps its turn, even if the browser has left
 
-    Thread(target=contextvars.copy_context().run, args=[work]).start()
-    while (line := lines.get()).endswith(b"\n"):
-        yield line
-    yield line
+    return Response(stream_with_context(lines()), mimetype="application/x-ndjson", headers={"X-Accel-Buffering": "no"})

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, TypeVar
 
 import numpy as np
@@ -18,6 +18,7 @@ from analysis.spectra import Spectra
 from analysis.treatment import treated
 from components import params
 from components.figures.colouring import Colouring, colouring, telling_column
+from components.telling import progress
 from components.view import Param, View
 from service import cache
 from service.access import DataSet, visitor
@@ -74,7 +75,8 @@ class Scene:
     @cached_property
     def unflipped(self) -> PcaModel:
         """The fit with the signs that the command line gives."""
-        return self.remember(("fit", self.recipe), lambda: fit(self.spectra, self.recipe, remember=self.remember))
+        fitting = partial(fit, self.spectra, self.recipe, remember=self.remember, progress=progress)
+        return self.remember(("fit", self.recipe), fitting)
 
     @cached_property
     def fit(self) -> PcaModel:

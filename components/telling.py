@@ -9,5 +9,6 @@ def notify(*sentences: str) -> None:
 
 
 def progress(done: int, total: int, what: str) -> None:
-    """Moves the progress bar of a `slow` action."""
-    g.report({"what": what, "share": done / total if total else None})
+    """Moves the progress bar, where the request has one."""
+    if report := g.get("report"):
+        report({"what": what, "share": done / total if total else None})

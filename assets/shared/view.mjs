@@ -6,6 +6,7 @@ import { alertUser, clearAlerts, notify, showProgress } from "./messages.mjs";
 import { UNREACHABLE, post, prefix } from "./server.mjs";
 
 const LONGEST_URL_QUERY = 2000; // a longer one goes in the fragment, which no server or proxy can refuse
+const PATIENCE = 800; // milliseconds
 
 export const marks = {};
 let shown = null;
@@ -61,14 +62,15 @@ async function work() {
   while (waiting.length) {
     const job = waiting.shift();
     let reply = null;
+    const progress = progressOf(job);
     try {
-      reply = await finalLine(await post("draw", { shown, ...job.message }));
+      reply = await finalLine(await post("draw", { shown, ...job.message }), progress.report);
       apply(reply, job);
     } catch (error) {
       if (!job.quiet) alertUser(error.message);
       if (job.fromHistory && shown) history.replaceState(null, "", urlOf(shown));
     }
-    if (job.message.action && !job.unasked) showProgress(null);
+    progress.end();
     document.dispatchEvent(new CustomEvent("view:answered", { detail: reply }));
     job.resolve(reply);
     // Let the plots paint, or a live drag would show only its last state.
@@ -85,8 +87,24 @@ function frameIsDrawn() {
   });
 }
 
-/** A slow action sends a line of progress at a time, and then its reply. */
-async function finalLine(response) {
+/** The bar shows once a request has taken long enough to wonder about, with the server's last report if it makes any. */
+function progressOf(job) {
+  let [state, showing] = [{ what: "Working", share: null }, false];
+  const timer = setTimeout(() => (showing = !job.unasked) && showProgress(state), PATIENCE);
+  return {
+    report(next) {
+      state = next;
+      if (showing) showProgress(state);
+    },
+    end() {
+      clearTimeout(timer);
+      if (showing || (job.message.action && !job.unasked)) showProgress(null); // an upload's bar lasts until its action
+    },
+  };
+}
+
+/** Slow work sends a line of progress at a time, and then its reply. */
+async function finalLine(response, report) {
   const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
   let text = "";
   for (let chunk; !(chunk = await reader.read()).done; ) {
@@ -94,7 +112,7 @@ async function finalLine(response) {
     if (!chunk.value.includes("\n")) continue;
     const lines = text.split("\n");
     text = lines.pop();
-    showProgress(JSON.parse(lines.at(-1)));
+    report(JSON.parse(lines.at(-1)));
   }
   const reply = JSON.parse(text);
   if (reply.error) throw new Error(reply.error);

@@ -8,6 +8,7 @@ from analysis.pca import fit
 from analysis.pick import Pick
 from analysis.pipeline import LearnedStep
 from analysis.recipe import MOST_STEPS, Recipe
+from analysis.steps import STEPS as KINDS
 from analysis.steps import parse_step
 from analysis.treatment import treated
 from tests.made import mixed
@@ -78,3 +79,16 @@ def test_a_remembered_step_still_refuses_a_sample_that_is_let_back_in(remember):
 def test_the_number_of_steps_is_bounded():
     with pytest.raises(UserError, match=f"limit is {MOST_STEPS}"):
         Recipe(STEPS[:1] * (MOST_STEPS + 1))
+
+
+@pytest.mark.parametrize("name", KINDS)
+def test_a_large_set_goes_in_parts_with_progress_and_the_same_result(name, monkeypatch):
+    spectra, reports = mixed(n=23), []
+    spectra.values[:] += 0.1
+    recipe = Recipe((parse_step({"crop": "crop:remove=500-520", "savgol": "savgol:derivative=1"}.get(name, name)),))
+    whole = fit(spectra, recipe)
+    monkeypatch.setattr("analysis.pipeline._AT_A_TIME", 10 * len(spectra.x))
+    in_parts = fit(spectra, recipe, progress=lambda *report: reports.append(report))
+    assert reports == [(done, 23, KINDS[name].title) for done in (0, 10, 20)]
+    assert in_parts.treatment.y_quantity == whole.treatment.y_quantity
+    np.testing.assert_allclose(in_parts.scores[:, :2], whole.scores[:, :2], atol=1e-10)

@@ -225,3 +225,30 @@ def test_dropped_files_and_pasted_cells_open(visit, address, file):
     )
     expect(page.locator("#data-set-name")).to_have_text("Pasted cells")
     expect_fit(page)
+
+
+@pytest.mark.parametrize("link", ["example-powders&ellipses=1", "example-raman&steps=savgol:derivative=2"])
+def test_plots_follow_a_drag_in_a_sketch_that_plotly_then_draws_in_the_same_place(visit, address, link):
+    page = settle(visit(f"{address}/?data={link}"))
+    page.clock.install()
+    page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 60)  # so the pointer never rests long enough
+    box = page.locator("#spectra-graph .nsewdrag").bounding_box()
+    page.mouse.move(box["x"] + 0.3 * box["width"], box["y"] + 30)
+    page.mouse.down()
+    page.mouse.move(box["x"] + 0.7 * box["width"], box["y"] + 30)
+    expect(page.locator(".sketched")).to_have_count(4)
+    sketched = page.evaluate(
+        """() => ['loadings', 'scree', 'scores', 'biplot'].flatMap((name) => {
+          const plot = document.querySelector(`#${name}-graph .js-plotly-plot`), {traces, frame} = plot.sketch;
+          const {left, top} = plot.getBoundingClientRect();
+          return traces.flatMap(({x, y}) => [0, x.length - 1].map(
+            (at) => [`${name}-graph`, x[at], y[at], left + frame.x(x[at]), top + frame.y(y[at])]));
+        })"""
+    )
+    page.clock.resume()
+    page.mouse.up()
+    settle(page)
+    expect(page.locator(".sketched")).to_have_count(0)
+    assert len(sketched) > 20
+    for graph, x, y, *pixel in sketched:
+        assert place(page, graph, x, y) == pytest.approx(pixel, abs=2), graph
