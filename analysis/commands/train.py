@@ -5,6 +5,8 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+from threadpoolctl import threadpool_limits
+
 from analysis.classes.figures import Figures, Scorecard, figures
 from analysis.classes.file import library_from_bytes, library_to_bytes
 from analysis.classes.labels import NO_REPLICATES, replicate_column
@@ -41,7 +43,8 @@ def answer(
             f"Spectra with one value of “{guess}” were taken as replicates. If they are not, give"
             f" --replicate-column another column, or {NO_REPLICATES} for none."
         )
-    library = before.trained(classes, progress, limits)
+    with threadpool_limits(1):  # thousands of small fits, in which threads wait for each other on a busy machine
+        library = before.trained(classes, progress, limits)
     found = figures(library)
     write({path: library_to_bytes(library)})
 

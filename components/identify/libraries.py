@@ -36,9 +36,16 @@ from components.telling import notify
 from components.view import View, flag
 from service import cache
 from service.access import visitor
+from service.access.shelf import Entry
+from service.rooms.hand_outs import offered
 
 RENAMING = flag("renaming-library")
 MOST_OFFERED = 30
+
+
+def libraries_at_hand() -> list[Entry]:
+    """Those that a room hands out, and then one's own."""
+    return [*offered(visitor(), "library"), *visitor().libraries()][:MOST_OFFERED]
 
 
 def library_menu() -> Component:
@@ -57,7 +64,7 @@ def draw_name(scene: Scene) -> Props:
 def draw_menu(scene: Scene) -> Props:
     stored = [
         menu_item(each.name, sets(LIBRARY, each.id), f"{each.owner} {each.time.day} {each.time:%b %Y}".strip())
-        for each in visitor().libraries()[:MOST_OFFERED]
+        for each in libraries_at_hand()
     ]
     items = [menu_heading("Stored"), *stored] if stored else []
     items.append(menu_heading("Simulated examples"))

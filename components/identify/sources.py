@@ -34,6 +34,7 @@ from components.scene import Scene
 from components.telling import notify
 from components.view import View
 from service.access import visitor
+from service.rooms.hand_outs import offered
 
 Role: TypeAlias = Literal["data", "unknowns", "references"]
 
@@ -175,9 +176,12 @@ def _upload_item(role: Role) -> list[Component]:
 
 
 def _stored_items(role: Role, but: str) -> list[Component]:
-    others = [each for each in visitor().recent() if each.id != but][:MOST_OFFERED]
-    items = [menu_item(each.name, runs(_TAKES[role], id=each.id), each.summary) for each in others]
-    return [menu_heading("Your data sets"), *items] if items else []
+    items = []
+    for heading, entries in (("Handed out", offered(visitor())), ("Your data sets", visitor().recent())):
+        if others := [each for each in entries if each.id != but][:MOST_OFFERED]:
+            items.append(menu_heading(heading))
+            items += [menu_item(each.name, runs(_TAKES[role], id=each.id), each.summary) for each in others]
+    return items
 
 
 def _nothing() -> Component:

@@ -9,7 +9,7 @@ from components.controls import button, link_to, runs, runs_on_file, sets
 from components.fields import Fields
 from components.identify.enquiry import LIBRARY, Enquiry, example_key
 from components.identify.frame import CLASSES, VERDICTS
-from components.identify.libraries import MOST_OFFERED
+from components.identify.libraries import libraries_at_hand
 from components.parts import action
 from components.scene import Scene
 from components.view import View
@@ -74,9 +74,9 @@ def stored_libraries() -> list[Component]:
                 html.Time(f"{each.time.day} {each.time:%b %Y}", className="muted"),
             ]
         )
-        for each in visitor().libraries()[:MOST_OFFERED]
+        for each in libraries_at_hand()
     ]
-    return [html.H2("Your libraries"), html.Ul(rows, className="card listing")] if rows else []
+    return [html.H2("Stored libraries"), html.Ul(rows, className="card listing")] if rows else []
 
 
 def _contents(key: str) -> str:

@@ -56,7 +56,9 @@ def layout() -> Component:
 
 @part("training-side", follows=[params.DATA, LIBRARY])
 def show_side(scene: Scene) -> Props:
-    return {"hidden": not (scene.has_data or scene.view[LIBRARY])}
+    """On a narrow screen, an open library comes first."""
+    library = scene.view[LIBRARY]
+    return {"hidden": not (scene.has_data or library), "className": "second" if library else ""}
 
 
 @part("training-scores-panel", follows=[params.DATA])

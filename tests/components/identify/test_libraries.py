@@ -4,6 +4,7 @@ import zipfile
 
 import pytest
 
+from analysis.classes.file import library_to_bytes
 from app import create_app
 from components.parts import DOWNLOADS
 from service.access.credentials import cookie_name, token_for
@@ -12,7 +13,7 @@ from service.rooms.room import make_room
 from tests.commanding import answered, printed
 from tests.identifying import column, entry, library_in
 from tests.made import to_csv
-from tests.made_classes import woods
+from tests.made_classes import library_of, woods
 from tests.service.lab import Lab, stored
 from tests.tab import RefusedError, Tab
 
@@ -70,21 +71,45 @@ def test_a_library_or_references_that_are_gone_leave_the_page_in_use(tab, path):
     assert "This can't be shown" in tab.text("page")
 
 
-def test_a_library_of_a_rooms_data_is_for_its_members_alone(tmp_path):
+@pytest.fixture
+def lab(tmp_path):
     lab = Lab(data_dir=tmp_path)
     lab.server = create_app(lab.settings)
+    return lab
+
+
+def tab_of(lab, who):
+    browser = lab.browser()
+    if who.person:
+        browser.set_cookie(cookie_name(lab.instance), token_for(lab.instance, who.person))
+    return Tab(browser)
+
+
+def test_a_student_is_offered_the_library_and_unknowns_that_are_handed_out(lab):
+    room = make_room(lab.instructor, "Tuesday")
+    library = lab.instructor.add_library("Timber", library_to_bytes(library_of(woods())))
+    given = hand_outs.hand_out(lab.instructor, room.id, library.id)
+    hand_outs.hand_out(lab.instructor, room.id, stored(lab.instructor, woods(seed=1), "Offcuts").id)
+    ada = tab_of(lab, lab.student(room, "Ada")).go("/identify/verdicts")
+    assert given.id in str(ada.props["library-menu"])
+    assert "Offcuts" in ada.text("tested-menu")
+
+
+def test_a_stranger_uses_the_examples_and_is_told_how_to_train(lab):
+    stranger = tab_of(lab, lab.stranger).go("/identify?data=example-ions").act("complete-example")
+    assert "Go to the Lab page" in stranger.text("training-source")
+    assert "Overrule" not in stranger.edit(**{"class": "Cu"}).text("class-rounds")
+    with pytest.raises(RefusedError):
+        stranger.act("train-column")
+
+
+def test_a_library_of_a_rooms_data_is_for_its_members_alone(lab):
     room = make_room(lab.instructor, "Tuesday")
     given = hand_outs.hand_out(lab.instructor, room.id, stored(lab.instructor, woods()).id)
-
-    def tab_of(who):
-        browser = lab.browser()
-        browser.set_cookie(cookie_name(lab.instance), token_for(lab.instance, who.person))
-        return Tab(browser)
-
-    ada = tab_of(lab.student(room, "Ada")).go(f"/identify?data={given.id}").act("train-column")
+    ada = tab_of(lab, lab.student(room, "Ada")).go(f"/identify?data={given.id}").act("train-column")
     query = f"?library={entry(ada.act('remove-class', name='ash'), 'library')}&class=beech&unknowns=example-ions"
-    assert "beech" in tab_of(lab.student(room, "Ben")).go(f"/identify{query}").text("library-figures")
-    outsider = tab_of(lab.student(make_room(lab.instructor, "Friday"), "Cy"))
+    assert "beech" in tab_of(lab, lab.student(room, "Ben")).go(f"/identify{query}").text("library-figures")
+    outsider = tab_of(lab, lab.student(make_room(lab.instructor, "Friday"), "Cy"))
     for path in VIEWS:
         assert "cedar" not in str(outsider.go(path + query).props)
     for name in DOWNLOADS:
