@@ -17,6 +17,7 @@ from analysis.wording import listed, number
 
 _CHANCE = 0.01  # that a member parts from its rebuild at any wavelength
 _BANDS_NAMED = 3
+_NOWHERE = "a little all along the axis"
 
 
 @dataclass(frozen=True, eq=False)
@@ -116,12 +117,13 @@ def _sentence(model: ClassModel, verdicts: Verdicts, row: int, column: int, wher
     foreign_q = q - usual_q * (1 + sigmas**2 / len(model.pca.rows))
     if weights.q_weight * foreign_q >= weights.d2_weight * (sigmas**2 - usual_d2):
         return f"{opening}: {residual}, and it parts from the class's rebuild {where}."
-    return f"{opening}: it lies {away}, and {residual}."
+    parting = "" if where == _NOWHERE else f" It parts from the class's rebuild {where}."
+    return f"{opening}: it lies {away}, and {residual}.{parting}"
 
 
 def _where(bands: tuple[tuple[float, float], ...], parts: Mask, quantity: Quantity, axis: Vector) -> str:
     if not bands:
-        return "a little all along the axis"
+        return _NOWHERE
     # As many decimals as tell one point from the next.
     decimals = max(0, -int(np.floor(np.log10(1.01 * np.median(np.diff(axis)))))) if len(axis) > 1 else 7
     spans = ["–".join(dict.fromkeys(number(round(end, decimals)) for end in band)) for band in bands[:_BANDS_NAMED]]

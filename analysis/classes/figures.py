@@ -53,7 +53,7 @@ class Scorecard:
         return self._share(~np.eye(len(self.classes), dtype=bool), name)
 
     def nearest_right(self, name: str | None = None) -> Share:
-        rows = self._chosen(name)
+        rows = self._chosen(name) & (len(self.classes) > 1)  # a class alone is always the nearest
         return Share(int(self.confusion.diagonal()[rows].sum()), int(self.confusion[rows].sum()))
 
     @property

@@ -56,9 +56,9 @@ def acceptance_figure(
     names = []
     if explained is not None:
         place = np.log10(unknown[explained])  # as annotations count on such axes
-        names.append(
-            points.pointer(plot.unknowns.names[explained], *place.tolist(), *(place > ranges.mean(axis=1)).tolist())
-        )
+        across, up = ((place - ranges[:, 0]) / np.ptp(ranges, axis=1)).tolist()
+        # Points crowd along the rising diagonal, so the name goes above and to the left where there is room.
+        names.append(points.pointer(plot.unknowns.names[explained], place[0], place[1], across > 0.35, up > 0.85))
     return figure(traces, **_log_axes(titles, ranges), annotations=names, showlegend=True, legend=legend_above())
 
 

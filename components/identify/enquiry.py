@@ -84,7 +84,7 @@ class Enquiry:
 
     @property
     def models(self) -> tuple[ClassModel, ...]:
-        """None if no library is open, or if it can't be read: the stage gives the reason."""
+        """Empty if no library is open, or if it can't be read: the stage gives the reason."""
         try:
             return self.library.classes
         except UserError:

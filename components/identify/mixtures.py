@@ -7,6 +7,7 @@ from dash.development.base_component import Component
 from analysis.errors import UserError
 from analysis.exports.tables import csv_bytes
 from analysis.mixtures import Verdict, tables
+from analysis.steps.baseline import Baseline
 from analysis.wording import count, listed, percent
 from components import params
 from components.controls import button, clears, downloads, icon_button, labelled, link_to_page, menu, runs, select, sets
@@ -132,11 +133,20 @@ def draw_references(enquiry: Enquiry) -> Props:
             html.Header([html.H2("References"), html.Div(csv, className="row ends")]),
             html.Table([html.Thead(head), html.Tbody(rows)], className="table scorecard"),
             None if own is None else sample_select(enquiry.scene),
-            remarks(list(found.warnings), [*enquiry.sought.notes, *notes]),
+            remarks(found.warnings, [*enquiry.sought.notes, *notes]),
+            _baseline_offer(enquiry),
             html.P(f"The uncentred spectra hold {count(found.rank, 'component')}.", className="muted"),
             recipe_line(enquiry.scene),
         ]
     }
+
+
+def _baseline_offer(enquiry: Enquiry) -> Component | None:
+    """A background is the commonest component that no reference explains."""
+    steps = enquiry.view[params.STEPS]
+    if not enquiry.match.unexplained or any(isinstance(step, Baseline) for step in steps):
+        return None
+    return button("Subtract a baseline", sets(params.STEPS, (*steps, Baseline())), "small")
 
 
 @STAGE.part("target-sentence", REFERENCE)

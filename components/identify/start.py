@@ -4,22 +4,27 @@ from dash import html
 from dash.development.base_component import Component
 
 from analysis.examples import EXAMPLES
+from analysis.steps.baseline import Baseline
 from components import params
 from components.controls import button, link_to, runs, runs_on_file, sets
 from components.fields import Fields
 from components.identify.enquiry import LIBRARY, Enquiry, example_key
-from components.identify.frame import CLASSES, VERDICTS
+from components.identify.frame import CLASSES, MIXTURES, VERDICTS
 from components.identify.libraries import libraries_at_hand
 from components.parts import action
 from components.scene import Scene
 from components.view import View
 from service.access import visitor
 
+_WITH_A_BACKGROUND = ("powders", "raman")  # scatter and fluorescence, which would pass for amounts
+
 
 def with_example(view: View, key: str) -> View:
     """The view with the example's own in place of whatever it lacks."""
     id_ = f"example-{key}"
     own = {LIBRARY: id_, params.UNKNOWNS: f"{id_}-unknowns", params.REFERENCES: f"{id_}-references"}
+    if view.path == MIXTURES and key in _WITH_A_BACKGROUND and not view[params.STEPS]:
+        view = view.having(params.STEPS, (Baseline(),))
     return view.edited({param.name: view[param] or text for param, text in own.items()})
 
 

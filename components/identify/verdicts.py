@@ -10,7 +10,6 @@ from components import params
 from components.controls import edits, labelled, segments, select
 from components.fields import Fields
 from components.figures.acceptance import acceptance_figure, pair_figure
-from components.figures.base import blank
 from components.figures.rebuilds import explanation_figure
 from components.identify import unknowns
 from components.identify.enquiry import LIBRARY, OF_VERDICTS, Enquiry
@@ -44,7 +43,7 @@ def _body() -> list[Component]:
     sentence = html.P(id="verdict-sentence", className="sentence", role="status")
     return STAGE.layout(
         table,
-        html.Div([sentence, panel("why", "Unknown and rebuild", tools=("zoom",))], className="card told"),
+        html.Div([sentence, panel("why", "Unknown and rebuild", tools=("zoom",))], id="verdict-told"),
         panel(
             "acceptance",
             "Acceptance",
@@ -137,6 +136,17 @@ def _pair(enquiry: Enquiry) -> tuple[str, str]:
     return across, enquiry.view[UP] if enquiry.view[UP] in others else others[0]
 
 
+@STAGE.part("class-pair-panel")
+def show_pair(enquiry: Enquiry) -> Props:
+    return {"hidden": len(enquiry.library.classes) < 2}
+
+
+@STAGE.part("verdict-told")
+def size_explanation(enquiry: Enquiry) -> Props:
+    """With one class it takes the room of the plot of two."""
+    return {"className": "card told" + (" wide" if len(enquiry.library.classes) < 2 else "")}
+
+
 @STAGE.part("class-pair-options", ACROSS, UP)
 def draw_pair_options(enquiry: Enquiry) -> Props:
     if len(names := enquiry.library.names) < 2:
@@ -154,7 +164,7 @@ def draw_pair_options(enquiry: Enquiry) -> Props:
 def draw_pair(enquiry: Enquiry) -> Props:
     library = enquiry.library
     if len(library.classes) < 2:
-        return {"figure": blank("This plot needs two classes, and the library has one")}
+        return {}
     plot = pair_plot(library, *_pair(enquiry), enquiry.verdicts)
     links = [links_of(enquiry, index) for index in range(len(library.classes))]
     return {"figure": pair_figure(plot, *_pair(enquiry), links, enquiry.unknown_rows.tolist())}

@@ -58,6 +58,14 @@ def test_too_few_references_give_a_warning(unmixed, store):
     assert "more components than the references explain" in unmixed.text("references")
 
 
+def test_a_background_is_warned_of_and_an_example_with_one_opens_without_it(tab):
+    tab.go("/identify/mixtures?data=example-raman&references=example-raman-references")
+    assert "Subtract a baseline" in tab.text("references")
+    tab.act("complete-example")
+    assert column(tab, "amounts-table", "Polystyrene")[0] > 0.9  # the first unknown is of nothing else
+    assert column(tab, "amounts-table", "PET")[0] < 0.05
+
+
 def test_a_normalisation_is_refused_with_a_way_out(unmixed):
     assert "Amounts can't be found after" in unmixed.edit(steps="snv").text("mixtures-empty")
     (button,) = unmixed.props["mixtures-empty"]["children"]["props"]["children"][2]["props"]["children"]

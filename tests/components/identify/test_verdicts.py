@@ -120,6 +120,8 @@ def test_the_pooled_plot_opens_on_the_components_that_part_the_classes(trained):
 def test_one_class_has_verdicts_and_no_pooled_model(tab, store):
     tab.go(f"/identify?data={store(woods(('ash',)))}&held-out=0").act("train-column")
     assert column(on(tab, "verdicts"), "verdict-table", "Nearest") == ["ash"]
+    assert tab.props["class-pair-panel"]["hidden"]
+    assert records(tab.download("library-figures"))[0]["One model a class: nearest right"] == "not tested"
     assert "two classes or more" in on(tab, "pooled").text("clusters-empty")
 
 
