@@ -17,7 +17,13 @@ from benchmarks.timing import print_table, seconds
 
 POINTS = 1000
 SMALL_FILES = 1000
-CASES = [("rows", "%.6f", 11_000), ("columns", "%.6f", 11_000), ("rows", "%.17g", 5_000), ("columns", "%.17g", 5_000)]
+CASES = [
+    ("rows", "%.6f", 11_000, "s"),
+    ("columns", "%.6f", 11_000, "s"),
+    ("rows", "%.17g", 5_000, "s"),
+    ("columns", "%.17g", 5_000, "s"),
+    ("rows", "%.6f", 11_000, "試料"),
+]
 
 # In a process of its own, whose high-water mark nothing else has raised.
 PEAK = """
@@ -37,9 +43,9 @@ print(1024 * (kilobytes("VmHWM") - idle) / spectra.values.nbytes)
 """
 
 
-def large_csv(layout, digits, spectra):
+def large_csv(layout, digits, spectra, name):
     values = np.random.default_rng(0).random((spectra, POINTS))
-    across, down = [f"{400 + point / 2}" for point in range(POINTS)], [f"s{row}" for row in range(spectra)]
+    across, down = [f"{400 + point / 2}" for point in range(POINTS)], [f"{name}{row}" for row in range(spectra)]
     corner = "sample"
     if layout == "columns":
         corner, across, down, values = "Wavelength (nm)", down, across, values.T
@@ -59,11 +65,12 @@ def peak_memory(content):
     return f"{float(printed):.1f} ×"
 
 
-def large(layout, digits, spectra):
-    content = large_csv(layout, digits, spectra)
-    ours = seconds(lambda: load([File("large.csv", content)], Limits(), strict=True), repeats=3)
-    rival = seconds(lambda: pd.read_csv(io.BytesIO(content)), repeats=3)
-    case = f"{spectra:,} × {POINTS:,} in {layout}, {digits}, {len(content) / MEGABYTE:.0f} MB"
+def large(layout, digits, spectra, name):
+    content = large_csv(layout, digits, spectra, name)
+    jobs = (lambda: load([File("large.csv", content)], Limits(), strict=True), lambda: pd.read_csv(io.BytesIO(content)))
+    # In turn, so that a busy moment of the machine slows both.
+    ours, rival = np.median([[seconds(job, repeats=1) for job in jobs] for _ in range(5)], axis=0)
+    case = f"{spectra:,} × {POINTS:,} in {layout}, {digits}, named {name}1…, {len(content) / MEGABYTE:.0f} MB"
     return case, f"{ours:.2f} s", f"{rival:.2f} s", f"{ours / rival:.2f}", peak_memory(content)
 
 

@@ -9,7 +9,8 @@ _EXPORT = "Save the spectra from the instrument's program as CSV or JCAMP-DX."
 _KINDS = tuple(
     (re.compile(signature, re.DOTALL), kind, advice)
     for signature, kind, advice in (
-        (rb"%PDF-", "a PDF document", _EXPORT),
+        (rb"\s{0,99}%PDF-", "a PDF document", _EXPORT),
+        (rb"%!PS|P[1-6]\n|\s{0,99}<svg", "an image", _EXPORT),
         (rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|BM.{4}\0{4}|RIFF.{4}WEBP", "an image", _EXPORT),
         (rb"\0{3}.ftyp", "a photo or a video", _EXPORT),
         (rb"\{\\rtf", "a rich text document", "Save it as plain text."),
@@ -20,10 +21,14 @@ _KINDS = tuple(
         (rb"PAR1[\0-\x1f]", "a Parquet file", "Save it as CSV."),
         (rb"SQLite format 3", "a database", _EXPORT),
         (rb"(?i)(\xef\xbb\xbf)?\s{0,99}<(!doctype html|html)", "a web page", "Download the file itself, not its page."),
-        (rb"(\xef\xbb\xbf)?<\?xml", "an XML file", _EXPORT),
+        (rb"(?i)(\xef\xbb\xbf)?\s{0,99}<(\?xml|!doctype)", "an XML file", _EXPORT),
         (rb"\x7fELF|MZ\x90\0", "a program", _EXPORT),
     )
 )
+
+
+def is_foreign(content: bytes) -> bool:
+    return any(signature.match(content) for signature, _, _ in _KINDS)
 
 
 def refuse_if_foreign(file: File) -> None:

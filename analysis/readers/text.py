@@ -7,12 +7,10 @@ from analysis.limits import Limits
 from analysis.readers import table
 from analysis.readers.contract import Corrections, File, Found
 from analysis.readers.decoding import as_utf8
+from analysis.readers.foreign import is_foreign
 from analysis.readers.table import dialect
 from analysis.readers.table.dialect import Delimited
 
-_NOT_TABLES = re.compile(
-    rb"(?:\xef\xbb\xbf)?\s*(?:%PDF|%!PS|\{\\rtf|<\?xml|<!doctype|<html|<svg|P[1-6]\n)", re.IGNORECASE
-)
 _CONTROL_CODES = re.compile(rb"[\x00-\x08\x0e-\x19]")
 
 
@@ -20,7 +18,7 @@ def recognises(content: bytes) -> bool:
     start = content[:8192].rstrip(b"\0")
     if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return True
-    return bool(start) and not _NOT_TABLES.match(start) and len(_CONTROL_CODES.findall(start)) <= len(start) // 500
+    return bool(start) and not is_foreign(start) and len(_CONTROL_CODES.findall(start)) <= len(start) // 500
 
 
 def read(file: File, limits: Limits, corrections: Corrections) -> Found:

@@ -1,7 +1,8 @@
 """Reads spectra from cells, whether they came from text or from a sheet.
 
 `dialect` and `grid` make cells of text, `blocks` finds the numbers, and `layout` decides which way the spectra lie.
-`rows`, `columns` and `long` read them, with `header`, `headings` and `settings` to name things.
+`rows`, `columns` and `long` read the usual layouts, and `plate`, `wrapped` and `single_column` the rarer ones.
+`stages` and `siblings` tell samples from what only accompanies them; `header`, `headings` and `settings` name things.
 """
 
 from collections.abc import Iterator

@@ -55,9 +55,9 @@ def readings(grid: Grid, source: str, limits: Limits, corrections: Corrections) 
         is_likelier = across and across.likeness > (down.likeness if down else LEAST_ROW_LIKENESS)
         if across and (is_likelier or corrections.layout):
             in_rows = rows.read(grid, across, corrections)
-            if in_rows and not corrections.layout and plate.is_one_plate(in_rows[0].parts[0]):
+            if in_rows and not corrections.layout and plate.is_drawn(grid, in_rows[0]):
                 raise NoSpectra(
-                    "It is a plate with one value for each well. Export the scan as a table of wavelengths and wells."
+                    "It shows a plate's wells, and not spectra. Export the scan as a table of wavelengths and wells."
                 )
             return _doubted(in_rows, across.likeness, down.likeness if down else -99)
         if corrections.layout or (not down and _has_only_names(header)):

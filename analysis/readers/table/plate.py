@@ -5,7 +5,7 @@ from string import ascii_uppercase
 import numpy as np
 
 from analysis.readers.labels import x_quantity
-from analysis.readers.table.grid import NUMBER, take
+from analysis.readers.table.grid import NUMBER, Grid, take
 from analysis.readers.table.header import Header
 from analysis.readers.table.part import Part, Reading, stray_words
 
@@ -36,9 +36,9 @@ def read(header: Header, x_column: int) -> Reading | None:
     )
 
 
-def is_one_plate(part: Part) -> bool:
-    """Whether what was read as spectra in rows is a plate with one value a well."""
-    return any(
-        np.array_equal(part.x, np.arange(1, columns + 1)) and tuple(part.names[:rows]) == ROWS[:rows]
-        for rows, columns in SHAPES
-    )
+def is_drawn(grid: Grid, in_rows: Reading) -> bool:
+    """Whether what was read as spectra in rows is a plate, with its columns' numbers for an axis."""
+    for rows, columns in SHAPES:
+        if np.array_equal(in_rows.parts[0].x, np.arange(1, columns + 1)):
+            return tuple(grid.columns(in_rows.rows[:rows], [max(in_rows.spectrum_columns[0] - 1, 0)])[0]) == ROWS[:rows]
+    return False

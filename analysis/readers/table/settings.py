@@ -14,6 +14,8 @@ from analysis.readers.table.grid import Grid
 from analysis.readers.table.headings import is_general
 
 MOST_LINES = 200
+LONGEST_VALUE = 4
+"""Words. In a longer list of conditions, 'Abs' may mean anything."""
 
 _X_KEY = re.compile(
     r"\W*(?:x[ -]?(?:axis|data)? ?(?:units?|mode|label|type|kind)|x[ -]?axis|axis ?unit\[1\])(?![a-z])(.*)"
@@ -45,7 +47,7 @@ class Settings:
             is_raman = is_raman or "raman" in text or "grating" in text
             if key := _X_KEY.match(text):
                 along = x_quantity(key[1]) or along
-            elif key := _Y_KEY.match(text):
+            elif (key := _Y_KEY.match(text)) and len(re.findall(r"[a-z]+", key[1])) <= LONGEST_VALUE:
                 measured = y_quantity(key[1]) or measured
             elif grid.extents[row] == 1 and (is_general(line) or len(line) == 1) and not re.search(r"[02-9]", line):
                 along, measured = along or x_quantity(line), measured or y_quantity(line)

@@ -10,7 +10,7 @@ from analysis.readers.labels import y_quantity
 from analysis.readers.table import blocks
 from analysis.readers.table.blocks import Block
 from analysis.readers.table.header import Header
-from analysis.readers.table.headings import is_by_product, is_general, stage
+from analysis.readers.table.headings import is_by_product, is_general, spread_of, stage
 from analysis.readers.table.part import Reading
 from analysis.readers.table.trend import Trend
 from analysis.wording import listed
@@ -57,7 +57,7 @@ def _titled(reading: Reading, header: Header) -> Reading:
     titles += [
         line.lstrip("# ")
         for line in paragraph
-        if re.search(r"\w", line) and (line[-1].isdigit() or not (is_general(line) or is_by_product(line)))
+        if re.search(r"\w", line) and (line[-1].isdigit() or not (is_general(line) or _accompanies(line)))
     ]
     return replace(reading, parts=[replace(reading.parts[0], names=titles[:1] or [""])])
 
@@ -70,7 +70,7 @@ def together(tables: list[tuple[Header, Reading]]) -> list[Reading]:
     stated = [_what_is_measured(header) for header, _ in tables]
     if not all(stated) or len(set(stated)) < len(stated) or not all(_same_spectra(readings[0], r) for r in readings):
         return readings
-    best = max(stated, key=lambda title: (not is_by_product(title), stage(title)))
+    best = max(stated, key=lambda title: (not _accompanies(title), stage(title)))
     kept = readings[stated.index(best)]
     others = listed(f"“{title}”" for title in stated if title != best)
     parts = [replace(part, y_quantity=part.y_quantity or y_quantity(best)) for part in kept.parts]
@@ -81,7 +81,11 @@ def together(tables: list[tuple[Header, Reading]]) -> list[Reading]:
 def _what_is_measured(header: Header) -> str:
     """The nearest title that names only a quantity, or ''."""
     lines = (header.block.grid.line(row) for row in header.rows if header.block.grid.extents[row] == 1)
-    return next((line for line in lines if (is_general(line) and y_quantity(line)) or is_by_product(line)), "")
+    return next((line for line in lines if (is_general(line) and y_quantity(line)) or _accompanies(line)), "")
+
+
+def _accompanies(title: str) -> bool:
+    return is_by_product(title) or spread_of(title) == ""
 
 
 def _same_spectra(first: Reading, second: Reading) -> bool:

@@ -29,7 +29,8 @@ def samples_among(block: Block, labels: dict[int, str]) -> tuple[list[int], list
         for column, label in labels.items()
         if not is_by_product(label) and not _is_deviation(label, headings)
     } or labels
-    kept = _most_processed(block, measured)
+    dichroic = [column for column, label in measured.items() if is_general(label) and stage(label) == Stage.DICHROISM]
+    kept = dichroic or _most_processed(block, measured)
     others = [f"“{labels[column]}”" for column in sorted(labels.keys() - set(kept))]
     if not others:
         return kept, []
@@ -64,6 +65,8 @@ def _only_one_counts(block: Block, labels: dict[int, str]) -> tuple[list[int], l
         return varying, [f"Took column {varying[0] + 1}: the others hold one value throughout."]
     if len(columns) == 2 and _is_rescaled(*(block.column(column) for column in columns)):
         return columns[:1], ["Left out the last column: it is the one before, relative to its highest peak."]
+    if len(columns) == 2 and _is_counting_error(*(block.column(column) for column in columns)):
+        return columns[:1], ["Left out the last column: it is the square root of the counts before it, their error."]
     return None
 
 
@@ -81,6 +84,10 @@ def _are_channels(block: Block, columns: list[int]) -> bool:
 def _is_rescaled(heights: Vector, relative: Vector) -> bool:
     top = relative.max()
     return top in (100, 999, 1000) and bool(np.allclose(top * heights / heights.max(), relative, atol=top / 500))
+
+
+def _is_counting_error(counts: Vector, errors: Vector) -> bool:
+    return counts.max() > 100 and bool(np.allclose(errors, np.sqrt(counts), rtol=0.01, atol=0.5))
 
 
 def _most_processed(block: Block, labels: dict[int, str]) -> list[int]:

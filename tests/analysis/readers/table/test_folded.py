@@ -83,9 +83,11 @@ def test_counts_with_no_axis_are_numbered_by_channel(preamble):
     [
         "Units\tmdeg\n\n" + down(X, ELLIPTICITY, VOLTS, *[0 * X] * 4, sep="   "),
         "Wavelength (nm),CD [mdeg],HT [V],Absorbance\n" + down(X, ELLIPTICITY, VOLTS, Y[1]),
+        "X CD_Signal Error CD_Current_(Abs) CD_Dynode Jacket_Temp.\n"
+        + down(X, ELLIPTICITY, *Y[:2], VOLTS, Y[2], sep=" "),
         "".join(
             f"{title}\nWavelength,\n{down(X, values)}\n"
-            for title, values in (("CircularDichroism", ELLIPTICITY), ("HV", VOLTS), ("Absorbance", Y[1]))
+            for title, values in (("CircularDichroism", ELLIPTICITY), ("HV", VOLTS), ("SE", Y[2]), ("Absorbance", Y[1]))
         ),
     ],
 )
@@ -132,7 +134,18 @@ def test_wells_that_were_not_read_are_not_spectra():
     assert_holds(read(plates(wells)), np.delete(WELLS, 1, 0)[:, :4].reshape(-1, 3), [500, 510, 520], names)
 
 
-def test_a_plate_with_one_value_a_well_is_refused():
-    content = line("", np.arange(1, 13)) + "".join(map(line, "ABCDEFGH", WELLS[:, :, 0]))
+@pytest.mark.parametrize("copies", [1, 3])
+def test_a_plate_with_no_position_beside_it_is_refused(copies):
+    content = "Read\n" + line("", np.arange(1, 13)) + "".join(map(line, "ABCDEFGH", WELLS[:, :, 0]))
     with pytest.raises(UserError, match="plate"):
-        read(content)
+        read(content * copies)
+
+
+def test_the_errors_of_counts_are_not_a_sample():
+    counts = np.round(5000 * Y[0])
+    assert_holds(read(down(X, counts, np.round(np.sqrt(counts), 2), sep=" ")), counts)
+
+
+def test_a_word_in_a_list_of_conditions_is_not_the_quantity():
+    (spectra,) = read("Measuring conditions:,D50 ANSI T no filter Abs\n\n" + in_columns()).blocks
+    assert spectra.y_quantity == quantities.UNKNOWN_Y
