@@ -13,7 +13,10 @@ from components.scene import Scene
 def reading_layout() -> Component:
     main = html.Div([cells.layout(), html.Div(tools.layout(), className="data-tools")], className="data-column")
     side = html.Div([*result.layout(), tools.add_files()], className="data-column")
-    return html.Div([*heading.layout("/data"), html.Div([main, side], className="data-reading")], className="data-page")
+    return html.Div(
+        [*heading.layout("/data"), html.Div([main, side], id="data-reading", className="data-reading")],
+        className="data-page",
+    )
 
 
 def labels_layout() -> Component:

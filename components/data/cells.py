@@ -1,5 +1,6 @@
 """The raw cells of an uploaded file, marked with what they were taken for, and the form that corrects that."""
 
+import json
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
@@ -11,7 +12,6 @@ from analysis import readers
 from analysis.errors import UserError
 from analysis.limits import MEGABYTE
 from analysis.quantities import UNKNOWN_X, UNKNOWN_Y
-from analysis.readers.correcting import is_table
 from analysis.readers.preview import Preview, preview
 from analysis.wording import count
 from components import params
@@ -82,7 +82,7 @@ def _look(scene: Scene) -> Look:
     def look() -> Look:
         file, limits = content_of(scene, member), visitor().instance.settings.limits
         try:
-            table = preview(file, limits, corrections, LINES, MOST_COLUMNS) if is_table(file) else None
+            table = preview(file, limits, corrections, LINES, MOST_COLUMNS) if member.is_table else None
             if table and (table.problem or len(file.content) > READ_WHOLE_BYTES):
                 return Look(table, table.problem)
             reading = readers.read([file], limits, corrections)
@@ -95,6 +95,12 @@ def _look(scene: Scene) -> Look:
         return Look(table, units=(along, "not stated" if y == UNKNOWN_Y else y.label))
 
     return scene.remember(("look", member.place, corrections), look)
+
+
+@part("data-reading", follows=[params.DATA])
+def share_out_room(scene: Scene) -> Props:
+    """With no cells to show, the plot gets their room."""
+    return {"data-cells": json.dumps(any(file.is_table for file in files_of(scene)))}
 
 
 @part("corrections", follows=[params.DATA])

@@ -4,7 +4,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from analysis.readers.contract import File
-from analysis.readers.correcting import file_key, format_of, members, refused_file
+from analysis.readers.correcting import file_key, format_of, is_table, members, refused_file
 from components.scene import Scene
 from components.view import whole_number
 from service.access import visitor
@@ -20,6 +20,7 @@ class Member(NamedTuple):
     name: str
     key: str
     foreign: bool
+    is_table: bool
 
 
 def files_of(scene: Scene) -> list[Member]:
@@ -28,7 +29,10 @@ def files_of(scene: Scene) -> list[Member]:
 
     def listing() -> list[Member]:
         files = members(visitor().originals(scene.dataset.id), visitor().instance.settings.limits)
-        return [Member(place, file.name, file_key(file), not format_of(file)) for place, file in enumerate(files)]
+        return [
+            Member(place, file.name, file_key(file), not format_of(file), is_table(file))
+            for place, file in enumerate(files)
+        ]
 
     return scene.remember("files", listing)
 

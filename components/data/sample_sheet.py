@@ -46,7 +46,7 @@ def layout() -> Component:
 
 @part("sheet-offers", follows=[params.DATA], later=True)
 def draw_offers(scene: Scene) -> Props:
-    strays = [file for file in left_out(scene, scene.dataset.refused).values() if not file.foreign]
+    strays = [file for file in left_out(scene, scene.dataset.refused).values() if file.is_table]
     offers = [
         html.Div(
             [
