@@ -191,7 +191,7 @@ def correct_one(scene: Scene, fields: Fields) -> View:
     return _correcting_only(scene, files[fields.index("place", len(files))])
 
 
-@action("read-again", slow=True)
+@action("read-again")
 def read_again(scene: Scene, fields: Fields) -> View:
     """With `plots` it goes on to Explore."""
     progress(0, 0, "Reading the files again")
