@@ -6,6 +6,8 @@ from typing import Any
 from dash import html
 from dash.development.base_component import Component
 
+_RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+
 
 def table(header: Sequence[str], rows: Iterable[Sequence[Any]], **props: Any) -> Component:
     """The first cell of each row names it."""
@@ -23,4 +25,6 @@ def figures(value: float, digits: int = 3) -> str:
     if value != value:
         return "–"
     text = f"{value:,.0f}" if 10**digits <= abs(value) < 1e7 else f"{value:#.{digits}g}".rstrip(".")
-    return text.replace("-", "−") if value else "0"
+    mantissa, _, power = text.partition("e")
+    raised = f"×10{str(int(power)).translate(_RAISED)}" if power else ""
+    return mantissa.replace("-", "−") + raised if value else "0"

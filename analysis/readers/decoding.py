@@ -23,9 +23,8 @@ def as_utf8(content: bytes) -> bytes:
 
 
 def _match(content: bytes) -> CharsetMatch:
-    matches = from_bytes(content, cp_isolation=_ENCODINGS, threshold=math.inf)
-    # Among numbers, `best` alone takes the UTF-8 of 'cm−1' or '−0.5' for Windows-1252's 'cmâˆ’1'.
-    match = next((match for match in matches if match.encoding == "utf_8"), matches.best())
+    # Judged as prose, the UTF-8 of 'cm−1' among numbers loses to Windows-1252's 'cmâˆ’1', so next to nothing is judged.
+    match = from_bytes(content, cp_isolation=_ENCODINGS, steps=1, chunk_size=1, threshold=math.inf).best()
     if match is None:
         raise UserError("Its text is not in an encoding that can be read. Save it as UTF-8.")
     return match
