@@ -55,8 +55,10 @@ class Spectra:
 
     @property
     def span(self) -> str:
-        """The ends of the axis in words: '380.5–899.5 nm'."""
-        return f"{number(self.x[0])}–{number(self.x[-1])} {self.x_quantity.unit}".strip()
+        """The ends of the axis in words: '380.5–899.5 nm', to about a thousandth of its length."""
+        decimals = max(0, 3 - int(np.floor(np.log10(self.x[-1] - self.x[0])))) if len(self.x) > 1 else 12
+        low, high = (number(round(end, decimals) + 0) for end in self.x[[0, -1]].tolist())
+        return f"{low}–{high} {self.x_quantity.unit}".strip()
 
     def rows_named(self, names: Iterable[str]) -> Indices:
         row_of = {name: row for row, name in enumerate(self.names)}

@@ -14,12 +14,12 @@ from typing import Any
 import dash_ag_grid as dag
 from dash import html
 from dash.development.base_component import Component
-from plotly.io.json import to_json_plotly
 
 from analysis.editing.cells import NAME
 from analysis.spectra import Spectra, is_numeric
 from components import params
 from components.controls import labelled
+from components.encoding import as_json
 from components.fields import Fields
 from components.frame.roles import selection_buttons
 from components.frame.table_edits import editing_bar, rows_token
@@ -84,7 +84,7 @@ def draw_label_table(scene: Scene) -> Props:
 def table_cells(scene: Scene, fields: Fields) -> tuple[str, bytes]:
     """The cells of the columns that are named in `columns`, by their ids."""
     columns, wanted = _columns(scene, fitted=bool(fields.text("fitted"))), fields.inner("columns").sent
-    return "cells", to_json_plotly({id_: column.cells() for id_, column in columns.items() if id_ in wanted}).encode()
+    return "cells", as_json({id_: column.cells() for id_, column in columns.items() if id_ in wanted})
 
 
 def _outline(scene: Scene, fitted: bool) -> Props:

@@ -10,7 +10,7 @@ from analysis import combining
 from analysis.spectra import FILE, is_numeric
 from analysis.wording import count
 from components import params
-from components.controls import button, link_to_page, selects
+from components.controls import as_target, button, link_to_page, selects
 from components.frame.gaps import gap_buttons, gappy_rows
 from components.parts import Props, part
 from components.scene import Scene
@@ -56,7 +56,7 @@ def _folded(label: str, kind: str, stored: Sequence[str], on_the_fit: Sequence[s
     items = [html.Li(note) for note in (*on_the_fit, *stored[:MOST_NOTES])]
     more = len(stored) - MOST_NOTES
     onward = link_to_page(f"See {more:,} more" if more > 0 else "See how the files were read", "/data")
-    target = dmc.PopoverTarget(button(label, {}, f"quiet small {kind}", "info"))
+    target = dmc.PopoverTarget(**as_target(button(label, {}, f"quiet small {kind}", "info")))
     listing = dmc.PopoverDropdown([html.Ul(items, className="notes-list"), html.P(onward, className="onward")])
     return dmc.Popover([target, listing], position="bottom-start", shadow="md")
 
