@@ -1,10 +1,8 @@
-// What the Lab page's forms do beyond running an action.
+// The Lab page's own forms: joining and signing out, and answers that save themselves.
 
 import { alertUser } from "./shared/messages.mjs";
 import { post } from "./shared/server.mjs";
 import { act } from "./shared/view.mjs";
-
-const entriesOf = (form) => Object.fromEntries(new FormData(form));
 
 /** Joining and signing out change who the browser is, so the page is loaded afresh. */
 async function enter(route, fields) {
@@ -15,38 +13,28 @@ async function enter(route, fields) {
   }
 }
 
-document.addEventListener("submit", async (event) => {
+/** Only what was changed here is sent, so that a tab left open elsewhere can't blank the others. */
+async function saveAnswers(form) {
+  const changed = [...form.querySelectorAll("input")].filter(({ value, dataset }) => value !== (dataset.sent ?? dataset.value));
+  if (!changed.length) return;
+  for (const input of changed) input.dataset.sent = input.value;
+  const answers = Object.fromEntries(changed.map(({ name, value }) => [name, value]));
+  const saved = await act("answer", { room: form.dataset.room, id: form.dataset.answers, answers });
+  if (!saved) for (const input of changed) input.dataset.sent = "\n"; // which no field can hold, so it is sent again
+}
+
+document.addEventListener("submit", (event) => {
   const form = event.target;
-  const { enters, handsIn } = form.dataset;
-  if (!enters && !handsIn) return;
+  if (!form.matches("[data-enters], [data-answers]")) return;
   event.preventDefault();
-  if (enters) return enter(enters, entriesOf(form));
-  // The comment is cleared only once it is safe on the server.
-  if (await act("hand-in", { room: handsIn, ...entriesOf(form) })) {
-    form.reset();
-    closeClassMenu();
-  }
+  form.dataset.enters ? enter(form.dataset.enters, Object.fromEntries(new FormData(form))) : saveAnswers(form);
+});
+
+document.addEventListener("change", ({ target }) => {
+  if (target.form?.dataset.answers) saveAnswers(target.form);
 });
 
 document.addEventListener("click", ({ target }) => {
   const leaving = target.closest("[data-signs-out]");
   if (leaving && confirm(leaving.dataset.signsOut)) enter("sign-out", {});
-  if (!target.closest(".class-menu") || target.closest(".class-menu :is(a, .offer)")) closeClassMenu();
-});
-
-document.addEventListener("keydown", (event) => {
-  if (event.key !== "Escape" || !event.target.closest(".class-menu[open]")) return;
-  event.stopImmediatePropagation(); // Escape would also clear the selection
-  closeClassMenu();
-}, { capture: true });
-
-function closeClassMenu() {
-  const menu = document.querySelector(".class-menu[open]");
-  if (menu?.contains(document.activeElement)) menu.querySelector("summary").focus();
-  menu?.removeAttribute("open");
-}
-
-// An answer is saved as soon as its field is left.
-document.addEventListener("change", ({ target }) => {
-  if (target.form?.matches("[data-saves-itself]")) target.form.requestSubmit();
 });

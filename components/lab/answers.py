@@ -69,7 +69,7 @@ def draw_form(scene: Scene) -> Props:
         return {"hidden": hidden}
     given = _own_sheet(room, blind).answers
     inputs = [field(name, text_input({}, given.get(name, ""), name=name, maxLength=200)) for name in blind.samples]
-    saves: Does = runs("answer", room=room.id, id=blind.id) | {"data-saves-itself": ""}
+    saves: Does = {"data-answers": blind.id, "data-room": room.id}
     fields = form(saves, html.Div(inputs, className="answer-fields"), button("Save", {}, "primary", type="submit"))
     how = f"A number within {100 * blind.tolerance:g} % is right." if blind.tolerance is not None else ""
     asked = note(f"Give the {blind.asked} of each. {how or 'Capitals and spaces don’t matter.'}", kind="")
@@ -155,7 +155,7 @@ def _scrolling(name: str, content: Any) -> Component:
 
 @action("answer")
 def answer(scene: Scene, fields: Fields) -> View:
-    given = {name: fields.text(name) for name in fields.sent if name not in ("room", "id")}
+    given = {name: fields.inner("answers").text(name) for name in fields.inner("answers").sent}
     answers.submit_answers(visitor(), fields.text("room"), fields.text("id"), given)
     return scene.view
 

@@ -122,9 +122,10 @@ def _selected(scene: Scene) -> list[str]:
     return [scene.spectra.names[row] for row in scene.selected if row < len(scene.spectra)]
 
 
-def _drawn(scene: Scene, typed: str) -> list[str]:
-    spectra = scene.spectra
-    names = [name for name, label in zip(spectra.names, _labels(spectra, _column(scene)), strict=True) if label]
+def _drawn(scene: Scene, room: Room, typed: str) -> list[str]:
+    label_of = dict(zip(scene.spectra.names, _labels(scene.spectra, _column(scene)), strict=True))
+    if not (names := [name for name in unknowns.unseen(visitor(), room.id, scene.dataset.id) if label_of[name]]):
+        raise UserError("The room has all of these spectra already. Withdraw them first, or choose another data set.")
     if not (typed.isdecimal() and len(typed) < 10 and 1 <= int(typed) <= len(names)):
         raise UserError(f"“{typed[:20]}” samples can't be drawn. Type a whole number from 1 to {len(names):,}.")
     return secrets.SystemRandom().sample(names, int(typed))
@@ -143,13 +144,15 @@ def _tolerance(typed: str) -> float:
 @action("make-unknowns")
 def make_unknowns(scene: Scene, fields: Fields) -> View:
     room, which = open_room(visitor(), fields.text("room")), fields.text("which")
-    samples = _drawn(scene, fields.text("number").strip()) if which == "random" else []
+    samples = _drawn(scene, room, fields.text("number").strip()) if which == "random" else []
+    if which == "selected" and not (samples := _selected(scene)):
+        raise UserError("No samples are selected.")
     made = unknowns.make_unknowns(
         visitor(),
         room.id,
         scene.dataset.id,
         _column(scene),
-        _selected(scene) if which == "selected" else samples,
+        samples,
         name=fields.text("name"),
         keep=[name for name in scene.spectra.metadata if fields.text(f"keep {name}")],
         hand_out_rest=bool(fields.text("rest")),

@@ -6,9 +6,9 @@ from dash.development.base_component import Component
 from components import params
 from components.controls import Does, button, field, form, link_to, runs, text_area
 from components.identify.enquiry import LIBRARY, example_key
-from components.lab.hand_ins import shows_work
+from components.lab.hand_ins import marking, shows_work
 from components.lab.hand_outs import starting_link
-from components.lab.place import BLINDING, LAB, ROOM, in_room, room_of
+from components.lab.place import BLINDING, HAND_IN, LAB, ROOM, in_room, room_of
 from components.lab.pool import pool_view
 from components.lab.room_bar import room_chooser
 from components.lab.unknowns import answers_view
@@ -17,9 +17,9 @@ from components.scene import Scene
 from service.access import visitor
 from service.rooms import hand_outs, pool, unknowns
 from service.rooms.hand_ins import LONGEST_COMMENT
-from service.rooms.room import Room
+from service.rooms.room import Room, room_holding
 
-_FOLLOWS = [STORE, PATH, ROOM, LIBRARY, params.DATA]
+_FOLLOWS = [STORE, PATH, ROOM, HAND_IN, LIBRARY, params.DATA]
 
 
 def class_menu() -> Component:
@@ -56,7 +56,7 @@ def draw_offers(scene: Scene) -> Props:
         return {"children": None}
     heading = html.Div([link_to(room.name, in_room(room, LAB)), room_chooser(room)], className="room")
     giving = _giving(scene, room) if visitor().is_instructor else []
-    return {"children": [heading, *_going(room), *_adding(scene, room), *giving]}
+    return {"children": [heading, marking(room, scene.view), *_going(room), *_adding(scene, room), *giving]}
 
 
 def _going(room: Room) -> list[Component]:
@@ -71,10 +71,12 @@ def _going(room: Room) -> list[Component]:
 
 def _adding(scene: Scene, room: Room) -> list[Component]:
     id_ = scene.view[params.DATA]
-    if (room.closed and not visitor().is_instructor) or not pool.addable(visitor(), room.id, [id_]):
+    if (room.closed and not visitor().is_instructor) or not pool.addable(visitor(), room.id, [id_]).get(id_):
         return []
     return [
-        _offer("Add to the pool", runs("contribute", room=room.id, id=id_), f"The class sees “{scene.dataset.name}”")
+        _offer(
+            "Add to the pool", runs("contribute", room=room.id, id=id_), f"The class will see “{scene.dataset.name}”"
+        )
     ]
 
 
@@ -83,9 +85,10 @@ def _giving(scene: Scene, room: Room) -> list[Component]:
     if shows_work(scene.view):
         starts = runs("set-starting-view", room=room.id)
         offers.append(_offer("Make this the starting view", starts, "Its data are handed out too, with their labels"))
-    if library and not example_key(library):
+    handed_out = {each.id for each in hand_outs.list_hand_outs(visitor(), room.id)}
+    if library and library not in handed_out and not example_key(library):
         offers.append(_offer("Hand out this library", runs("hand-out", room=room.id, id=library), "With its spectra"))
-    if id_:
+    if id_ and room_holding(visitor(), id_) != room.id:
         blinds: Does = {"data-page": in_room(room, BLINDING).link}
         offers += [
             _offer("Hand out this data set", runs("hand-out", room=room.id, id=id_), "With its labels"),

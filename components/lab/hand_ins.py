@@ -9,7 +9,7 @@ from components import params
 from components.controls import labelled, link_to
 from components.fields import Fields
 from components.lab.pieces import LocalTime, card, rows
-from components.lab.place import LAB, file_of, in_room, without_lab
+from components.lab.place import HAND_IN, LAB, file_of, in_room, without_lab
 from components.parts import action
 from components.scene import Scene
 from components.telling import notify
@@ -41,12 +41,33 @@ def section(room: Room) -> Component:
 
 
 def _row(room: Room, each: HandIn) -> Component:
-    view = in_room(room, f"/{each.page}").having(params.STORED_LINK, each.id)
     page = each.page.partition("/")[0].capitalize() or "Explore"
     title = html.Strong([each.student, html.Span(f" · {page}", className="muted")])
     told = html.Div([title, html.P(each.comment or "No comment", className="comment" if each.comment else "muted")])
-    opens = link_to("Open", view, className="button small", **labelled(f"Open the hand-in of {each.student}"))
+    opens = link_to(
+        "Open", _view(room, each), className="button small", **labelled(f"Open the hand-in of {each.student}")
+    )
     return html.Li([told, LocalTime(each.time), opens])
+
+
+def _view(room: Room, each: HandIn) -> View:
+    return in_room(room, f"/{each.page}").having(params.STORED_LINK, each.id).having(HAND_IN, each.id)
+
+
+def marking(room: Room, view: View) -> Component | None:
+    """Whose hand-in is on screen and what they said, with the way to the next."""
+    handed_in = hand_ins.list_hand_ins(visitor(), room.id)[::-1] if view[HAND_IN] else []
+    place = next((place for place, each in enumerate(handed_in) if each.id == view[HAND_IN]), None)
+    if place is None:
+        return None
+    steps = [
+        link_to(label, _view(room, handed_in[to]), className="button small")
+        for label, to in (("Previous", place - 1), ("Next", place + 1))
+        if 0 <= to < len(handed_in)
+    ]
+    shown = handed_in[place]
+    title = html.Strong(f"Hand-in {place + 1} of {len(handed_in)}: {shown.student}")
+    return html.Div([title, html.P(shown.comment), html.Div(steps, className="row")], className="marking")
 
 
 def shows_work(view: View) -> bool:

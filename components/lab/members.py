@@ -60,7 +60,8 @@ def own_section(room: Room, view: View) -> Component:
             else button("Show my personal link", sets(OPEN_FORM, "personal-link"), "", "link"),
             className="padded",
         ),
-        note("On a shared computer, sign out when you leave. ", another),
+        note("On a shared computer, sign out when you leave."),
+        note(another),
         tools=[button("Sign out", leaving, "quiet small")],
     )
 

@@ -19,6 +19,7 @@ from service.rooms.room import Room, list_rooms, room_holding
 LAB, PROJECTOR, BLINDING, ANSWERS = "/lab", "/lab/projector", "/lab/blind", "/lab/unknowns"
 ROOM = text("room")
 BLIND_SET = text("set")
+HAND_IN = text("hand-in")
 OPEN_FORM = text("lab-form")
 """The one form or personal link that is folded out."""
 
@@ -42,7 +43,7 @@ def in_room(room: Room, path: str = "/") -> View:
 
 
 def without_lab(view: View) -> View:
-    return view.without(ROOM, BLIND_SET, OPEN_FORM)
+    return view.without(ROOM, BLIND_SET, HAND_IN, OPEN_FORM)
 
 
 def back_to(room: Room) -> Component:

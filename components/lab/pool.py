@@ -20,6 +20,8 @@ from service.rooms import pool
 from service.rooms.pool import Contribution
 from service.rooms.room import Room
 
+MOST_UPLOADS = 50
+
 
 def pool_view(room: Room) -> View | None:
     id_ = pool.pool_id(visitor(), room.id)
@@ -64,16 +66,18 @@ def _adding(room: Room) -> Component:
 
 def uploads_section(room: Room) -> Component:
     """One spectrum is enough for the pool, though it isn't for Explore."""
-    mine, items = visitor().recent()[:MOST_OFFERED], []
+    mine, items = visitor().recent()[:MOST_UPLOADS], []
     addable = pool.addable(visitor(), room.id, [each.id for each in mine])
     for each in mine:
         adds = runs("contribute", room=room.id, id=each.id) | labelled(f"Add to the pool: {each.name}")
-        offer = button("Add to the pool", adds, "small") if each.id in addable and not room.closed else None
+        offer = button("Add to the pool", adds, "small", disabled=room.closed) if each.id in addable else None
+        if addable.get(each.id) is False:
+            offer = badge("Added", "good")
         items.append(row(link_to(each.name, in_room(room).having(params.DATA, each.id)), each.summary, offer))
     upload = button("Upload", uploads(action="keep-upload", form={}), "small", "upload")
     return card(
         "Your uploads",
-        note("The class sees none of these until you add them to the pool."),
+        note("Only you and your instructor see these, until you add them to the pool."),
         html.Ul(items, className="listing") if items else None,
         tools=[upload if visitor().may_upload else None],
     )

@@ -11,7 +11,7 @@ from sqlalchemy import Connection, bindparam, select
 from analysis.errors import UserError
 from service.instance import Instance
 from service.refusal import Refusal
-from service.store import items, pools, quotas
+from service.store import items, likeness, pools, quotas
 from service.store.items import Item, Kind, Part
 from service.store.schema import INSTRUCTOR, members, rooms, unknowns
 
@@ -27,7 +27,7 @@ _MOST_IDS = 100
 _PRESENT = members.c.person == bindparam("person"), ~members.c.removed
 _MEMBER = select(members.c.person).where(*_PRESENT, members.c.room == bindparam("room"))
 _IN_OPEN_ROOM = select(members.c.person).join(rooms).where(*_PRESENT, ~rooms.c.closed).limit(1)
-_SEALED = select(unknowns.c.item).where(unknowns.c.source == bindparam("origin"), ~unknowns.c.revealed).limit(1)
+_HIDDEN = select(unknowns).where(~unknowns.c.revealed)
 
 
 def not_found(what: str) -> Refusal:
@@ -80,7 +80,16 @@ class Rules:
         if (state := pools.State.parse(item.origin)) and not pools.intact(db, state):
             return False
         from_hand_out = item.role != "own" or (item.room and item.owner != INSTRUCTOR)
-        return bool(from_hand_out) or not db.scalar(_SEALED, {"origin": item.origin})
+        return bool(from_hand_out) or not self._sealed(db, item)
+
+    def _sealed(self, db: Connection, item: Item) -> bool:
+        """The source of blind unknowns, and any other data set or library in which the instructor has their spectra."""
+        compared = item.owner == INSTRUCTOR and item.kind != "view"
+        return any(
+            blind.source == item.origin
+            or (compared and likeness.overlap(db, item, blind.item, self.instance.settings.limits))
+            for blind in db.execute(_HIDDEN).all()
+        )
 
     def may_change(self, db: Connection, item: Item) -> bool:
         listed = item.role == "own" and item.kind != "view"

@@ -6,8 +6,9 @@ Each is a copy that belongs to the room. It shares the stored matrix, and has ne
 from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Literal
+from urllib.parse import parse_qsl
 
-from sqlalchemy import Connection
+from sqlalchemy import Connection, select
 
 from analysis.errors import UserError
 from service.access import Entry, Visitor
@@ -15,7 +16,7 @@ from service.access.rules import not_found
 from service.access.shelf import moment
 from service.rooms import doors, secrecy, views
 from service.rooms.room import list_rooms
-from service.store import data_sets, encoding, items, schema
+from service.store import data_sets, encoding, items, likeness, schema
 from service.store.encoding import Body
 from service.store.items import Item, Kind, Part, Role
 from service.store.schema import INSTRUCTOR
@@ -73,8 +74,10 @@ def withdraw(visitor: Visitor, room: str, id: str) -> None:
         item = items.find(db, id)
         if item is None or item.room != room or item.role not in (*_ROLES, "unknowns"):
             raise not_found("hand-out")
-        items.remove(db, schema.items.c.family == item.family)
-        if (start := _starting_view(db, room)) and id in start.query:
+        family = schema.items.c.family == item.family
+        versions = db.scalars(select(schema.items.c.id).where(family)).all()
+        items.remove(db, family)
+        if (start := _starting_view(db, room)) and any(version in start.query for version in versions):
             items.remove(db, schema.items.c.id == start.id)
 
 
@@ -83,8 +86,9 @@ def set_starting_view(visitor: Visitor, room: str, query: str, page: str = "") -
     page = views.checked_page(page)
     with visitor.instance.database.writing() as db:
         doors.enter_as_instructor(db, visitor, room)
+        references = dict(parse_qsl(query)).get("references")
         copies = {
-            item.id: _copy_into(db, visitor, room, item.id, "hand-out").id
+            item.id: _copy_into(db, visitor, room, item.id, "references" if item.id == references else "hand-out").id
             for item in visitor.named_in(db, query)
             if item.room != room or item.role not in (*_ROLES, "unknowns")
         }
@@ -112,14 +116,17 @@ def _copy_into(db: Connection, visitor: Visitor, room: str, id: str, role: Role)
     if copy := items.find(db, copy_id):
         return copy
     item = items.find(db, id)
+    if item and (item.room, item.role) == (room, role) and item.kind != "view":
+        return item
     made_of: list[Part]
     if item and item.kind == "library":
         if role == "references":
             raise UserError(f"“{item.name}” is a library, and references are a data set.")
+        secrecy.check_shows_no_unknown(db, room, item, likeness.spectra_of(db, item, visitor.instance.settings.limits))
         made_of = [*items.parts_of(db, id, "library")]
     else:
         item, data = visitor.data_set(db, id)
-        secrecy.check_shows_no_unknown(db, room, data.spectra)
+        secrecy.check_shows_no_unknown(db, room, item, [data.spectra])
         made_of = data_sets.sharing_matrix(db, id, data_sets.pack(Body(data.spectra)))
     return visitor.store(db, replace(item.copy(INSTRUCTOR, role, room), id=copy_id), made_of)
 

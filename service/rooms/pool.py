@@ -54,7 +54,7 @@ def contribute(visitor: Visitor, room: str, id: str) -> Contribution:
         if State.parse(item.origin) or item.room not in (None, room):
             raise UserError(f"“{item.name}” comes from a pool or from another room. Add spectra of your own.")
         if visitor.is_instructor:
-            secrecy.check_shows_no_unknown(db, room, data.spectra)
+            secrecy.check_shows_no_unknown(db, room, item, [data.spectra])
         before = pools.newest(db, room)
         own = [data_sets.load(db, share.id).spectra for share in pools.held(db, before) if share.owner == person]
         spectra = _not_yet_in(own, data.spectra, item.name)
@@ -72,17 +72,16 @@ def contribute(visitor: Visitor, room: str, id: str) -> Contribution:
         return _contributions(db, visitor, after, pools.put_together(db, after, limits))[-1]
 
 
-def addable(visitor: Visitor, room: str, ids: Iterable[str]) -> set[str]:
-    """Those of the data sets that are worth offering: the visitor's own uploads, unless they are in the pool."""
+def addable(visitor: Visitor, room: str, ids: Iterable[str]) -> dict[str, bool]:
+    """For those of the data sets that are the visitor's own uploads, whether they have yet to be added."""
     with visitor.instance.database.reading() as db:
         doors.enter(db, visitor, room)
         added = [share for share in pools.held(db, pools.newest(db, room)) if share.owner == visitor.person]
         return {
-            item.id
+            id: not any(share.origin == item.origin and share.created > item.created for share in added)
             for id in ids
             if (item := items.find(db, id))
             and (item.kind, item.role, item.owner, item.room) == ("data set", "own", visitor.person, None)
-            and not any(share.origin == item.origin and share.created > item.created for share in added)
         }
 
 

@@ -73,8 +73,8 @@ def make_unknowns(
 ) -> Unknowns:
     """Hides the labels in `column`, or with None the names, of those samples of a data set (all, if none is named).
 
-    Other columns are dropped, but for those in `keep`. With `hand_out_rest` the other samples are handed out as they
-    are. Until the reveal, links to the data set itself open only for its owner and the instructor.
+    Other columns are dropped, but for those in `keep`. With `hand_out_rest` the samples that are no unknowns are
+    handed out as they are. Until the reveal, links to the data set itself open only for its owner and the instructor.
     """
     name = typed.line(name)
     if not 0 <= tolerance <= 1:
@@ -85,17 +85,29 @@ def make_unknowns(
         if (state := State.parse(source.origin)) and state.room == room:
             raise UserError("The room can see the labels in its own pool. Make unknowns from other spectra.")
         rows = np.unique(data.spectra.rows_named(samples)) if samples else np.arange(len(data.spectra))
-        blind, key = _blinded(data.spectra.take(_shuffled(rows)), column, keep, tolerance)
-        secrecy.check_not_shown(db, room, blind)
+        chosen = data.spectra.take(_shuffled(rows))
+        blind, key = _blinded(chosen, column, keep, tolerance)
+        secrecy.check_unseen(db, room, chosen, source.origin, visitor.instance.settings.limits)
         item = Item("data set", INSTRUCTOR, name, summary_of(blind), data.simulated, role="unknowns", room=room)
         item = visitor.store(db, item, [*data_sets.pack(Body(blind)), ("key", encoding.pack_json(vars(key)))])
         db.execute(insert(unknowns).values(item=item.id, source=source.origin, revealed=False))
-        if hand_out_rest and len(rows) < len(data.spectra):
-            rest = data.spectra.take(np.setdiff1d(np.arange(len(data.spectra)), rows))
-            secrecy.check_shows_no_unknown(db, room, rest)
+        secret = secrecy.anywhere(data.spectra, secrecy.hidden(db, room, data.spectra, source.origin))
+        if hand_out_rest and not secret.all():
+            rest = data.spectra.take(np.flatnonzero(~secret))
             known = replace(source.copy(INSTRUCTOR, "hand-out", room), name="Known samples", summary=summary_of(rest))
             visitor.store(db, known, data_sets.pack(Body(rest)))
         return find(db, visitor, room, item.id)
+
+
+def unseen(visitor: Visitor, room: str, id: str) -> list[str]:
+    """The samples of a data set that can still become unknowns: the room has them neither with labels nor without."""
+    with visitor.instance.database.reading() as db:
+        doors.enter_as_instructor(db, visitor, room)
+        source, data = visitor.data_set(db, id)
+        sought = db, room, data.spectra, source.origin
+        shown = secrecy.shown(*sought, visitor.instance.settings.limits)
+        seen = secrecy.anywhere(data.spectra, shown, secrecy.hidden(*sought))
+    return [data.spectra.names[row] for row in np.flatnonzero(~seen)]
 
 
 def list_unknowns(visitor: Visitor, room: str) -> list[Unknowns]:

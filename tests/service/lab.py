@@ -5,7 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from analysis.classes.file import library_to_bytes
 from service.access import Visitor
+from service.access.credentials import cookie_name, token_for
 from service.instance import Instance
 from service.rooms import joining
 from service.settings import Settings
@@ -13,6 +15,7 @@ from service.store.encoding import Body
 from service.store.schema import INSTRUCTOR
 from service.web import create_server
 from tests.made import mixed
+from tests.made_classes import library_of, woods
 
 KEY = "the-key-of-the-instructor-in-tests"
 BEARER = {"Authorization": f"Bearer {KEY}"}
@@ -31,8 +34,11 @@ class Lab:
     def student(self, room, name):
         return self.visitor(joining.join(self.stranger, room.id, name))
 
-    def browser(self):
-        return self.server.test_client()
+    def browser(self, who=None):
+        browser = self.server.test_client()
+        if who and who.person:
+            browser.set_cookie(cookie_name(self.instance), token_for(self.instance, who.person))
+        return browser
 
 
 def stored(visitor, spectra=None, name="Spectra", notes=()):
@@ -45,6 +51,10 @@ def labelled(spectra, **columns):
         for name, values in columns.items()
     }
     return replace(spectra, metadata=metadata)
+
+
+def library_file(spectra=None):
+    return library_to_bytes(library_of(woods(("ash", "beech"), 8) if spectra is None else spectra))
 
 
 def csv_of(spectra):

@@ -6,21 +6,22 @@ import io
 import pytest
 
 from analysis.errors import UserError
-from service.access.credentials import cookie_name, token_for
-from service.rooms import answers, export, hand_ins, hand_outs, joining, members, pool, unknowns
+from service.rooms import answers, export, hand_ins, hand_outs, joining, members, pool, pulse, unknowns
 from service.rooms import room as rooms
 from tests.made import mixed
-from tests.service.lab import BEARER, stored
+from tests.service.lab import BEARER, library_file, stored
 
+FOR_ANYONE = {"list_rooms", "offered", "room_holding"}
 FOR_MEMBERS = {
+    *("pulse", "addable"),
     *("open_room", "own_name", "list_hand_outs", "starting_view", "list_unknowns", "submit_answers", "list_answers"),
     *("contribute", "list_contributions", "pool_id", "newer", "surviving", "carry_rows", "hand_in", "list_hand_ins"),
 }
 FUNCTIONS = [
     function
-    for module in (answers, export, hand_ins, hand_outs, members, pool, rooms, unknowns)
+    for module in (answers, export, hand_ins, hand_outs, members, pool, pulse, rooms, unknowns)
     for name, function in inspect.getmembers(module, inspect.isfunction)
-    if function.__module__ == module.__name__ and not name.startswith("_") and name != "list_rooms"
+    if function.__module__ == module.__name__ and not name.startswith("_") and name not in FOR_ANYONE
     if next(iter(inspect.signature(function).parameters)) == "visitor"
 ]
 
@@ -30,7 +31,7 @@ def things(lab, room, ada):
     """One of everything that belongs to a room."""
     teacher = lab.instructor
     given = hand_outs.hand_out(teacher, room.id, stored(teacher, mixed(1, n=4)).id).id
-    library = hand_outs.hand_out(teacher, room.id, teacher.add_library("Inks", b"").id).id
+    library = hand_outs.hand_out(teacher, room.id, teacher.add_library("Inks", library_file()).id).id
     share = pool.contribute(ada, room.id, stored(ada).id)
     state = pool.pool_id(ada, room.id)
     blind = unknowns.make_unknowns(teacher, room.id, stored(teacher, mixed(2, n=4)).id, None).id
@@ -66,10 +67,11 @@ def outsider(request, lab, room, ada, things):
 def call(function, visitor, room, things, member):
     module = function.__module__
     id = things["state" if module == pool.__name__ else "given" if module == hand_outs.__name__ else "blind"]
-    if function in (pool.contribute, unknowns.make_unknowns):
+    if function in (pool.contribute, unknowns.make_unknowns, unknowns.unseen):
         id = "example-ions"
     given = {"visitor": visitor, "room": room.id, "id": id, "old": id, "new": id, "rows": [0], "member": member}
     given |= {"name": "A", "query": "", "comment": "", "column": None, "given": {}, "number": 1, "file": io.BytesIO()}
+    given["ids"] = [id]
     return function(**{name: given[name] for name in inspect.signature(function).parameters if name in given})
 
 
@@ -84,7 +86,10 @@ def test_nothing_of_a_room_opens_or_works_for_an_outsider(lab, room, ben, things
             assert not outsider.may_edit(id)
             with pytest.raises(UserError, match="not found"):
                 getattr(outsider, way)(id)
+    assert room.id not in [each.id for each in rooms.list_rooms(outsider)]
+    assert hand_outs.offered(outsider) == hand_outs.offered(outsider, "library") == []
     for id in things["open"]:
+        assert (rooms.room_holding(lab.instructor, id), rooms.room_holding(outsider, id)) == (room.id, None)
         for attempt in (outsider.originals, lambda id: outsider.revise(id, mixed(), [])):
             with pytest.raises(UserError, match="not found"):
                 attempt(id)
@@ -103,16 +108,14 @@ def test_a_member_can_do_what_is_for_members_and_no_more(room, ada, ben, things)
                 call(function, ben, room, things, ada.person)
 
 
-def test_a_rooms_downloads_are_the_instructors_alone(lab, room, ben, things, outsider):
+def test_a_rooms_downloads_are_the_instructors_alone_and_its_pulse_its_members(lab, room, ben, things, outsider):
     rules = [rule for rule in lab.server.url_map.iter_rules() if "room" in rule.arguments]
     assert rules
     for rule in rules:
         path = rule.rule.replace("<room>", room.id).replace("<id>", things["blind"])
         assert lab.browser().get(path, headers=BEARER).status_code == 200
-        for who in (outsider, ben):
-            browser = lab.browser()
-            browser.set_cookie(cookie_name(lab.instance), token_for(lab.instance, who.person) if who.person else "")
-            assert browser.get(path).status_code == 403
+        statuses = [lab.browser(who).get(path).status_code for who in (outsider, ben)]
+        assert statuses == ([404, 200] if path.endswith("/pulse") else [403, 403])
 
 
 def test_a_rooms_data_cannot_be_carried_into_another(lab, room, ada, things):

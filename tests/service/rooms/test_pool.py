@@ -95,7 +95,8 @@ def test_what_is_taken_out_is_gone_from_old_links_and_a_selection_follows(lab, r
     assert pool.surviving(ada, untouched) == ada.open(untouched).id
     left = pool.surviving(ada, old)
     np.testing.assert_array_equal(ada.open(left).spectra.values, np.vstack([usual(1).values, usual(3).values]))
-    assert pool.carry_rows(ada, old, pool.newer(ada, old), [0, 4, 8, 99]) == [0, 5]
+    assert pool.carry_rows(ada, old, pool.newer(ada, old), [0, 4, 8]) == [0, 5]
+    assert pool.carry_rows(ada, old, left, [9, 10]) == [6, 7], "unknowns stay behind the pool"
 
 
 def test_the_pool_stores_no_spectrum_twice(lab, room, ada):

@@ -8,7 +8,8 @@ from analysis.readers.contract import File
 from service.rooms import answers, hand_outs, pool, unknowns
 from service.store.encoding import Body
 from tests.made import mixed
-from tests.service.lab import labelled, stored
+from tests.made_classes import woods
+from tests.service.lab import labelled, library_file, stored
 
 DRUGS = ["caffeine", "aspirin"] * 10
 SPECTRA = labelled(
@@ -81,11 +82,72 @@ def test_the_labelled_spectra_cannot_be_given_to_the_room_before_or_after(lab, r
         lambda: hand_outs.hand_out(teacher, room.id, again.id),
         lambda: hand_outs.set_starting_view(teacher, room.id, f"data={source.id}"),
         lambda: pool.contribute(teacher, room.id, source.id),
-        lambda: unknowns.make_unknowns(teacher, room.id, source.id, "drug", ["aspirin 3"], hand_out_rest=True),
     ):
         with pytest.raises(UserError, match="Reveal those first"):
             attempt()
+    with pytest.raises(UserError, match="would give the other away"):
+        unknowns.make_unknowns(teacher, room.id, source.id, "dose", ["aspirin 1", "aspirin 3"])
     assert len(unknowns.list_unknowns(teacher, room.id)) == 1
+
+
+@pytest.mark.parametrize(
+    "disguise",
+    [
+        lambda spectra: replace(spectra, x=spectra.x[5:20], values=spectra.values[:, 5:20]),
+        lambda spectra: replace(spectra, x=1e7 / spectra.x[::-1], values=spectra.values[:, ::-1]),
+        lambda spectra: replace(spectra, values=spectra.values.astype(np.float32).astype(float)),
+    ],
+    ids=["cut", "as wavenumbers", "in single precision"],
+)
+def test_another_upload_of_the_same_spectra_is_neither_handed_out_nor_opened_by_its_link(
+    lab, room, ada, source, disguise
+):
+    again, others = stored(lab.instructor, disguise(SPECTRA)), stored(lab.instructor, disguise(mixed(1, n=20, p=30)))
+    made = unknowns.make_unknowns(lab.instructor, room.id, source.id, "drug", ["aspirin 1"])
+    with pytest.raises(UserError, match="Reveal those first"):
+        hand_outs.hand_out(lab.instructor, room.id, again.id)
+    with pytest.raises(UserError, match="not found"):
+        ada.open(again.id)
+    assert ada.open(others.id)
+    assert hand_outs.hand_out(lab.instructor, room.id, others.id)
+    unknowns.reveal(lab.instructor, room.id, made.id)
+    assert ada.open(again.id)
+
+
+def test_a_version_with_other_values_is_known_by_its_names(lab, room, source):
+    changed = lab.instructor.revise(source.id, replace(SPECTRA, values=10**-SPECTRA.values), [])
+    unknowns.make_unknowns(lab.instructor, room.id, source.id, "drug", ["aspirin 1"])
+    with pytest.raises(UserError, match="Reveal those first"):
+        hand_outs.hand_out(lab.instructor, room.id, changed.id)
+
+
+def test_a_library_that_was_trained_on_an_unknown_stays_away_from_the_room(lab, room, ada):
+    teacher, spectra = lab.instructor, woods(("ash", "beech"), 9)
+    source, library = stored(teacher, spectra), teacher.add_library("Woods", library_file(spectra))
+    given = hand_outs.hand_out(teacher, room.id, library.id)
+    with pytest.raises(UserError, match="in “Woods”. Withdraw that first"):
+        unknowns.make_unknowns(teacher, room.id, source.id, "class", ["ash1"])
+    hand_outs.withdraw(teacher, room.id, given.id)
+    unknowns.make_unknowns(teacher, room.id, source.id, "class", ["ash1"])
+    with pytest.raises(UserError, match="train a library without them"):
+        hand_outs.hand_out(teacher, room.id, library.id)
+    with pytest.raises(UserError, match="train a library without them"):
+        hand_outs.set_starting_view(teacher, room.id, f"library={library.id}", "identify")
+    with pytest.raises(UserError, match="not found"):
+        ada.open_library(library.id)
+    without = teacher.add_library("Others", library_file(spectra.take(np.arange(1, 18))))
+    assert ada.open_library(hand_outs.hand_out(teacher, room.id, without.id).id)
+
+
+def test_the_rest_leaves_out_an_unknowns_twin_and_the_unknowns_of_other_sets(lab, room, ada):
+    twins = replace(SPECTRA, values=SPECTRA.values[[1, *range(1, 20)]])
+    source = stored(lab.instructor, twins)
+    unknowns.make_unknowns(lab.instructor, room.id, source.id, "drug", ["aspirin 3"])
+    assert set(twins.names) - set(unknowns.unseen(lab.instructor, room.id, source.id)) == {"aspirin 3"}
+    unknowns.make_unknowns(lab.instructor, room.id, source.id, "drug", ["aspirin 1"], hand_out_rest=True)
+    (known,) = hand_outs.list_hand_outs(ada, room.id)
+    assert set(twins.names) - set(ada.open(known.id).spectra.names) == {"caffeine 0", "aspirin 1", "aspirin 3"}
+    assert unknowns.unseen(lab.instructor, room.id, source.id) == []
 
 
 def test_the_other_samples_can_be_handed_out_to_learn_from(lab, room, ada, ben, source):

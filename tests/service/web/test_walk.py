@@ -1,77 +1,116 @@
-"""Walks every page, part, action and download of the whole dashboard with links to a room's data."""
+"""Walks every page, part, action and download of the dashboard as those who must not see a room's things.
 
-import io
-import zipfile
-from dataclasses import replace
+To an outsider, a room's id is "not found", or else just like an id that stands for nothing: the same answer, and the
+same effect on the store. That holds for numbers and plots too, where no search for names would find anything.
+"""
 
 import pytest
 
-from app import create_app
-from components import pages
-from components.parts import ACTIONS, DOWNLOADS, PARTS
-from service.access.credentials import cookie_name, token_for
-from service.rooms import hand_outs, members, pool, unknowns
-from service.rooms.room import make_room
-from tests.made import mixed
-from tests.service.lab import Lab, labelled, stored
+from tests.service.web.walking import BLIND, ROOMS_OWN, Walk, missing, slots_read
 
-MARK = "zebrafinch"
-FIELDS = {"name": "Mine", "value": "1"}
-
-
-def marked(seed):
-    spectra = replace(mixed(seed, n=8, p=40), names=tuple(f"{MARK} {row}" for row in range(8)))
-    return labelled(spectra, bird=[MARK, f"young {MARK}"] * 4)
+TAKES = {
+    ("query", "data"): ("data set", "pool"),
+    ("query", "unknowns"): ("data set",),
+    ("query", "references"): ("data set",),
+    ("query", "library"): ("library",),
+    ("query", "link"): ("view",),
+    ("query", "hand-in"): ("view",),
+    ("query", "room"): ("room",),
+    ("query", "set"): ("unknowns",),
+    ("fields", "id"): ("data set", "library", "unknowns"),
+    ("fields", "room"): ("room",),
+}
+"""The kinds of secret that each slot can take."""
+SOME_PAGES = {"/", "/data", "/diagnose", "/identify/verdicts", "/learn/axes"}
+ROUTES = {
+    *("/draw", "/draw-part", "/download", "/upload", "/healthz", "/join", "/sign-in", "/sign-out", "/resume"),
+    *("/", "/<path:path>"),
+}
 
 
 @pytest.fixture(scope="module")
-def lab(tmp_path_factory):
-    lab = Lab(data_dir=tmp_path_factory.mktemp("store"))
-    lab.server = create_app(lab.settings)
-    return lab
+def walk(tmp_path_factory):
+    return Walk(tmp_path_factory.mktemp("store"))
 
 
-def telling(lab, who, id):
-    """The requests whose answers show the mark."""
-    browser = lab.browser()
-    if who.person:
-        browser.set_cookie(cookie_name(lab.instance), token_for(lab.instance, who.person))
-    link, fields = f"/?data={id}&selected=0", FIELDS | {"id": id}
-    messages = [
-        *(("/draw", {"go": page.path + link[1:]}) for page in pages.BY_PATH.values()),
-        *(("/draw", {"go": f"{page.path}?data=example-ions&unknowns={id}"}) for page in pages.BY_PATH.values()),
-        *(("/draw-part", {"shown": link, "id": part}) for part in PARTS),
-        *(("/download", {"shown": link, "name": name, "fields": fields}) for name in DOWNLOADS),
-        *(("/draw", {"shown": link, "action": name, "fields": fields}) for name in ACTIONS),
-    ]
+@pytest.fixture(scope="module")
+def trials(walk):
+    """Each request, with the instructor's answer to it and the slots that it reads."""
     found = []
-    for path, message in messages:
-        reply = browser.post(path, json=message)
-        assert reply.status_code < 500, message
-        content = reply.data
-        if zipfile.is_zipfile(io.BytesIO(content)):
-            archive = zipfile.ZipFile(io.BytesIO(content))
-            content = b"".join(map(archive.read, archive.namelist()))
-        if MARK.encode() in content + str(reply.headers).encode():
-            found.append(message)
+    for request in walk.requests():
+        with slots_read(request) as read:
+            answer = walk.attempt(request, walk.lab.instructor)
+        read -= {("fields", "id")} if request.kind == "part" else set()  # which is the part's own
+        found.append((request, answer, sorted(read & TAKES.keys())))
     return found
 
 
-def test_no_request_shows_a_rooms_data_to_an_outsider(lab):
-    room, other = make_room(lab.instructor, "Tuesday"), make_room(lab.instructor, "Friday")
-    ada, removed = lab.student(room, "Ada"), lab.student(room, "Ben")
-    given = hand_outs.hand_out(lab.instructor, room.id, stored(lab.instructor, marked(1), MARK).id)
-    pool.contribute(ada, room.id, stored(ada, marked(2), MARK).id)
-    members.remove_member(lab.instructor, room.id, removed.person)
-    for id in (given.id, pool.pool_id(ada, room.id)):
-        for outsider in (lab.stranger, lab.student(other, f"Cy {id[:8]}"), removed):
-            assert telling(lab, outsider, id) == []
-    assert len(telling(lab, lab.student(room, "Dee"), given.id)) > 3
+def telling(walk, trials, who, secrets):
+    """The requests that tell something of one of the secrets."""
+    found = []
+    for request, _, slots in trials:
+        for slot in slots:
+            for id in (secrets[kind] for kind in TAKES[slot] if kind in secrets):
+                if (answer := walk.attempt(request.holding(slot, id), who)).is_not_found:
+                    continue
+                if answer.but_for_ids != walk.attempt(request.holding(slot, missing(id)), who).but_for_ids:
+                    found.append((request.name, slot, answer.content[-200:]))
+    return found
 
 
-def test_no_request_shows_a_student_the_labels_of_blind_unknowns(lab):
-    room = make_room(lab.instructor, "Monday")
-    source, ada = stored(lab.instructor, marked(3), MARK, (f"{MARK}.csv was odd.",)), lab.student(room, "Ada")
-    blind = unknowns.make_unknowns(lab.instructor, room.id, source.id, "bird")
-    assert telling(lab, ada, source.id) == telling(lab, ada, blind.data) == []
-    assert telling(lab, ada, unknowns.reveal(lab.instructor, room.id, blind.id).data)
+def test_every_request_of_the_walk_works_for_the_instructor(trials):
+    """If a new action or download fails here, give it its fields in `Walk._special`."""
+    assert [(request.name, answer.content[-200:]) for request, answer, _ in trials if not answer.worked] == []
+    assert {slot for _, _, slots in trials for slot in slots} == TAKES.keys()
+
+
+def test_no_route_is_left_out_of_the_walks(walk):
+    """A room's routes are walked with its functions, and Dash's own serve only the empty frame."""
+    rules = {rule.rule for rule in walk.lab.server.url_map.iter_rules()}
+    assert {rule for rule in rules if not rule.startswith(("/rooms/<room>/", "/_", "/assets/"))} == ROUTES
+    assert walk.lab.browser().get("/_dash-dependencies").json == []
+
+
+def test_the_walk_sees_what_a_member_is_shown(walk, trials):
+    """This also fills the caches, which must not stand in for a check."""
+    pages = [trial for trial in trials if trial[0].name in SOME_PAGES]
+    told = telling(walk, pages, walk.member, walk.secrets)
+    assert {name for name, *_ in told} == SOME_PAGES
+
+
+@pytest.mark.parametrize("outsider", ["stranger", "member of another room", "removed member"])
+def test_to_an_outsider_a_rooms_things_are_as_good_as_missing(walk, trials, outsider):
+    secrets = walk.secrets | {"room": walk.room.id, "unknowns": walk.blind.id}
+    assert telling(walk, trials, walk.outsiders[outsider], secrets) == []
+
+
+@pytest.mark.parametrize("outsider", ["stranger", "member of another room", "removed member"])
+def test_an_outsider_with_others_links_changes_nothing_of_theirs_and_sees_nothing_of_the_room(walk, trials, outsider):
+    who = walk.outsiders[outsider]
+    for request, _, _ in trials:
+        answer = walk.attempt(request, who)
+        assert not (answer.lost or answer.shows(ROOMS_OWN) or walk.room.id in repr(answer.added)), request
+        assert who.may_upload or not answer.added, request
+
+
+def test_a_member_changes_the_room_only_by_adding_answering_and_handing_in(walk, trials):
+    changing = set()
+    for request, _, _ in trials:
+        answer = walk.attempt(request, walk.member)
+        if answer.lost or any(id in repr(answer.added) for id in (walk.room.id, walk.blind.id)):
+            changing.add(request.name)
+    assert changing == {"contribute", "take-out", "answer", "hand-in"}
+
+
+def test_to_a_student_the_source_of_blind_unknowns_is_as_good_as_missing(walk, trials):
+    assert telling(walk, trials, walk.member, walk.sealed) == []
+
+
+def test_blind_unknowns_show_a_student_no_label_or_name_anywhere(walk, trials):
+    shown = set()
+    for request, _, slots in trials:
+        for slot in {("query", "data"), ("query", "unknowns"), ("query", "references"), ("fields", "id")} & {*slots}:
+            answer = walk.attempt(request.holding(slot, walk.blind.id), walk.member)
+            assert not answer.shows(BLIND), (request, slot)
+            shown |= {request.name} if answer.shows("unknown 01") else set()
+    assert shown >= {"/", "table-cells", "/lab/unknowns", "report", "workbook", "everything", "verdicts", "amounts"}

@@ -1,0 +1,258 @@
+"""A room full of secrets, and one request that works for every page, part, action and download of the dashboard.
+
+A request's ids are slots. Each holds something that anyone with its link may open, until a test puts a secret there.
+"""
+
+import base64
+import io
+import re
+import sqlite3
+import zipfile
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from unittest.mock import patch
+
+import numpy as np
+
+from analysis import readers
+from analysis.editing.name_parts import splits
+from analysis.exports.aligned import aligned_csv
+from analysis.quantities import WAVELENGTH, WAVENUMBER
+from analysis.readers.contract import File
+from app import create_app
+from components import pages
+from components.fields import Fields
+from components.frame.table_edits import rows_token
+from components.parts import ACTIONS, DOWNLOADS, PARTS
+from components.view import View
+from service.rooms import answers, hand_ins, hand_outs, members, pool, unknowns
+from service.rooms.room import make_room
+from service.store.database import FILE_NAME
+from service.store.encoding import Body
+from tests.made_classes import woods
+from tests.service.lab import Lab, labelled, library_file
+
+ROOMS_OWN, BLIND = "zebrafinch", "kingfisher"
+_NOT_FOUND = re.compile(rb'{"error":"This [a-z ]+ was not found[^"]+"}\s*')
+_ANY_ID = re.compile(rb"(pool-)?[0-9a-f]{32}(-\d+-\d+)?|(?<=This )[a-z ]+(?= was not found. The link may be).+?deleted")
+
+
+def marked(mark, seed, each=8):
+    """The mark is in every name and label. The last spectrum has a gap, and the first two are the same."""
+    spectra = woods(("ash", "beech"), each, seed, x=np.linspace(400, 800, 41), x_quantity=WAVELENGTH)
+    values, classes = spectra.values.copy(), [f"{label} {mark}".strip() for label in spectra.metadata["class"]]
+    values[-1, 3], values[1] = np.nan, values[0]
+    names = tuple(f"{label}_{row}" for row, label in enumerate(classes))
+    return labelled(replace(spectra, values=values, names=names), **{"class": classes})
+
+
+def whole(spectra):
+    return replace(spectra, values=np.nan_to_num(spectra.values))
+
+
+def uploaded(visitor, spectra, name):
+    files = [File(f"{name}.csv", aligned_csv(spectra))]
+    loaded = readers.load(files, visitor.instance.settings.limits, strict=True)
+    return visitor.add(name, Body(loaded.spectra, (f"Read from {name}.csv.",)), files).id
+
+
+@dataclass(frozen=True)
+class Request:
+    kind: str
+    name: str
+    path: str
+    query: dict = field(compare=False)
+    fields: dict = field(compare=False, default_factory=dict)
+
+    def holding(self, slot, id):
+        where, name = slot
+        return replace(self, **{where: getattr(self, where) | {name: id}})
+
+    def send(self, browser):
+        link = View(self.path).edited(self.query).link
+        route, message = {
+            "page": ("/draw", {"go": link}),
+            "part": ("/draw-part", {"shown": link, "id": self.name}),
+            "action": ("/draw", {"shown": link, "action": self.name, "fields": self.fields}),
+            "download": ("/download", {"shown": link, "name": self.name, "fields": self.fields}),
+        }[self.kind]
+        reply = browser.post(route, json=message)
+        content = _unzipped(reply.data) + reply.headers.get("X-File-Name", "").encode()
+        assert reply.status_code < 500 and b"Its log says why" not in content, (self, link)  # noqa: PT018
+        return Answer(reply.status_code == 200 and b'{"error"' not in content, content)
+
+
+@dataclass(frozen=True)
+class Answer:
+    worked: bool
+    content: bytes
+    added: frozenset = frozenset()
+    lost: frozenset = frozenset()
+
+    def shows(self, mark):
+        return mark.encode() in self.content.lower()
+
+    @property
+    def is_not_found(self):
+        return bool(_NOT_FOUND.fullmatch(self.content)) and not (self.added or self.lost)
+
+    @property
+    def but_for_ids(self):
+        return self.worked, _ANY_ID.sub(b"", self.content), len(self.added), self.lost
+
+
+def missing(id):
+    """An id of the same form that stands for nothing."""
+    return re.sub("[0-9a-f]{32}", "0" * 32, id)
+
+
+def _unzipped(content):
+    if not zipfile.is_zipfile(io.BytesIO(content)):
+        return content
+    archive = zipfile.ZipFile(io.BytesIO(content))
+    return b"".join(name.encode() + _unzipped(archive.read(name)) for name in archive.namelist())
+
+
+class Walk:
+    def __init__(self, folder):
+        lab = self.lab = Lab(data_dir=folder)
+        lab.server, teacher = create_app(lab.settings), lab.instructor
+        self.room, self.other_room = make_room(teacher, f"Room of the {ROOMS_OWN}"), make_room(teacher, "Friday")
+        self.member, removed = lab.student(self.room, f"Ada {ROOMS_OWN}"), lab.student(self.room, "Ben")
+        self.outsiders = {
+            "stranger": lab.stranger,
+            "member of another room": lab.student(self.other_room, "Cy"),
+            "removed member": removed,
+        }
+        self._fill_room(teacher, self.room.id, removed)
+        self.public = {
+            "data": uploaded(teacher, marked("", 1), "Woods"),
+            "unknowns": uploaded(teacher, whole(marked("", 2, 2)), "Offcuts"),
+            "references": uploaded(teacher, whole(marked("", 3, 2)).take(np.array([0, 2])), "Pure woods"),
+            "library": teacher.add_library("Woods", library_file(whole(marked("", 1)))).id,
+        }
+        self._db = sqlite3.connect(folder / FILE_NAME, isolation_level=None)
+        self._as_made = sqlite3.connect(":memory:")
+        self._db.backup(self._as_made)
+
+    def _fill_room(self, teacher, room, removed):
+        given = hand_outs.hand_out(teacher, room, uploaded(teacher, whole(marked(ROOMS_OWN, 4)), ROOMS_OWN)).id
+        library = teacher.add_library(ROOMS_OWN, library_file(whole(marked(ROOMS_OWN, 4)))).id
+        hand_outs.set_starting_view(teacher, room, f"data={given}")
+        pool.contribute(self.member, room, uploaded(self.member, whole(marked(ROOMS_OWN, 5)), ROOMS_OWN))
+        self.sealed = {
+            "data set": uploaded(teacher, whole(marked(BLIND, 6)), BLIND),
+            "library": teacher.add_library(BLIND, library_file(whole(marked(BLIND, 6)))).id,
+        }
+        self.sealed["view"] = teacher.keep_link(f"data={self.sealed['data set']}&class=ash+{BLIND}")
+        self.blind = unknowns.make_unknowns(teacher, room, self.sealed["data set"], "class", name=ROOMS_OWN)
+        answers.submit_answers(self.member, room, self.blind.id, {"Unknown 01": ROOMS_OWN})
+        self.secrets = {
+            "data set": given,
+            "pool": pool.pool_id(teacher, room),
+            "library": hand_outs.hand_out(teacher, room, library).id,
+            "view": hand_ins.hand_in(removed, room, f"data={given}", ROOMS_OWN).id,
+        }
+        members.remove_member(teacher, room, removed.person)
+
+    def requests(self):
+        """Each works for the instructor."""
+        room = {"room": self.room.id}
+        query = self.public | room | {"set": self.blind.id, "hand-in": self.secrets["view"], "link": ""}
+        query |= {"selected": "2,3", "steps": "savgol:window=5~detrend", "editing": "1", "class": "ash"}
+        query |= {"pinned": f"/?data={self.public['data']}", "scree": "table"}
+        found = [Request("page", path, path, query) for path in pages.BY_PATH]
+        path_of = {part: page.path for page in pages.BY_PATH.values() for part in page.parts}
+        found += [Request("part", name, path_of.get(name, "/"), query) for name in PARTS]
+        fields = room | {"id": self.public["unknowns"], "name": "Mine", "value": "1", "column": "class", "index": 0}
+        fields |= {"member": self.member.person, "text": "oak", "label": "oak", "rows": "2", "number": 1}
+        fields["token"] = rows_token(self.lab.instructor.open(self.public["data"]).spectra)
+        special = self._special()
+        for kind, names in (("action", ACTIONS), ("download", DOWNLOADS)):
+            for name in names:
+                own = dict(special.get(name, {}))
+                # An action ends by drawing a page, and the list of lessons is the quickest.
+                found.append(Request(kind, name, own.pop("path", "/learn"), query | own.pop("query", {}), fields | own))
+        return found
+
+    def _special(self):
+        """What an action needs beyond the usual fields and query."""
+        spectra, browser = self.lab.instructor.open(self.public["data"]).spectra, self.lab.browser(self.lab.instructor)
+        recipe = browser.post("/download", json={"shown": f"/?data={self.public['data']}", "name": "recipe"}).data
+        return {
+            "correct": {"what": "layout", "value": "rows"},
+            "add-column": {"column": "grain"},
+            "label-from-names": {"split": splits(spectra)[0].title, "column": "grain"},
+            "join-sheet": _file("sheet.csv", f"sample,grain\n{spectra.names[0]},fine".encode()),
+            "paste-cells": {"columns": {"0": "class"}},
+            "convert-axis": {"value": WAVENUMBER.label},
+            "set-axis-unit": {"value": WAVENUMBER.label},
+            "open-recipe": _file("recipe.json", recipe),
+            "tune-step": {"parameter": "window", "value": "7"},
+            "move-step": {"to": 1},
+            "add-step": {"step": "msc"},
+            "preset": {"key": "nir"},
+            "take-hint": {"key": f"identical:{spectra.names[1]}"},
+            "invert-pick": {"query": {"wavelengths": "400-500"}},
+            "set-aside": {"value": spectra.names[2]},
+            "keep-member": {"value": spectra.names[2]},
+            "table-cells": {"columns": {"name": 1, "label:class": 1}},
+            "set-axis": {"axis": 0},
+            "open-library": _file("woods.library", library_file()),
+            "train-selection": {"query": {"selected": "0-7"}},
+            "remove-class": {"name": "ash"},
+            "withdraw": {"id": self.secrets["data set"]},
+            "answer": {"id": self.blind.id, "answers": {"Unknown 02": "oak"}},
+            "reveal": {"id": self.blind.id},
+            "make-unknowns": {"which": "random"},
+            "follow-pool": {"query": {"data": self.secrets["pool"]}},
+        }
+
+    def attempt(self, request, who):
+        """The answer, with what it did to the store, which is then put back as it was."""
+        version = self._db.execute("PRAGMA data_version").fetchone()
+        answer = request.send(self.lab.browser(who))
+        if version == self._db.execute("PRAGMA data_version").fetchone():
+            return answer
+        before, after = _rows(self._as_made), _rows(self._db)
+        self._as_made.backup(self._db)
+        return replace(answer, added=after - before, lost=before - after)
+
+
+def _rows(db):
+    tables = [name for (name,) in db.execute("SELECT name FROM sqlite_master WHERE type = 'table'")]
+    return frozenset((table, *row) for table in tables for row in db.execute(f"SELECT * FROM {table}"))
+
+
+def _file(name, content):
+    return {"name": name, "content": base64.b64encode(content).decode()}
+
+
+@contextmanager
+def slots_read(request):
+    """Gathers the entries of the query and the fields that a request looks at.
+
+    The page that is drawn after an action doesn't count, as pages are walked by themselves.
+    """
+    read, kept, action = set(), set(), ACTIONS.get(request.name)
+
+    def watched(owner, name):
+        method = getattr(owner, name)
+        where = "fields" if owner is Fields else "query"
+        return patch.object(
+            owner, name, lambda self, key: read.add((where, getattr(key, "name", key))) or method(self, key)
+        )
+
+    def whole_query(view, write=View.query.fget):
+        read.update(("query", name) for name in view.texts)
+        return write(view)
+
+    def run(scene, fields):
+        with patch.object(View, "query", property(whole_query)):
+            view = action.run(scene, fields)
+        kept.update(read)
+        return view
+
+    watching = {request.name: replace(action, run=run)} if request.kind == "action" else {}
+    with watched(View, "text"), watched(Fields, "text"), patch.dict(ACTIONS, watching):
+        yield kept if watching else read
