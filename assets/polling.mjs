@@ -2,6 +2,7 @@
 // changed, but never while the user is in the middle of something. components/frame/pool.py writes the attributes.
 
 import { alertUser, clearAlerts } from "./shared/messages.mjs";
+import { allPlots } from "./shared/plots.mjs";
 import { prefix, refusalIn } from "./shared/server.mjs";
 import { act, settled } from "./shared/view.mjs";
 
@@ -23,6 +24,18 @@ async function pulseAt(route) {
   }
 }
 
+/** Plotly drops a zoom when a figure's uirevision changes, so the plots are told that they have the new one already. */
+function keepZooms({ detail: reply }) {
+  for (const plot of allPlots()) {
+    const [layout, shown] = [reply?.props[plot.closest(".graph")?.id]?.figure?.layout, plot._fullLayout];
+    if (!layout) continue;
+    shown.uirevision = layout.uirevision;
+    for (const name of Object.keys(shown).filter((name) => /^([xy]axis|scene)\d*$/.test(name))) {
+      shown[name].uirevision = layout[name]?.uirevision ?? layout.uirevision;
+    }
+  }
+}
+
 async function look() {
   const watcher = document.querySelector("[data-watch]");
   if (!watcher || document.hidden) return;
@@ -35,6 +48,7 @@ async function look() {
   }
   if (fault || pulse[what] === seen || refused === `${seen} ${pulse[what]}`) return;
   if (!watcher.isConnected || watcher.dataset.seen !== seen || !settled() || document.querySelector(OCCUPIED)) return;
+  document.addEventListener("view:answered", keepZooms, { once: true });
   const reply = await act(then, {}, { unasked: true });
   if (!reply && (await pulseAt(watch)).pulse) refused = `${seen} ${pulse[what]}`;
 }

@@ -125,7 +125,7 @@ def test_a_library_that_was_trained_on_an_unknown_stays_away_from_the_room(lab, 
     teacher, spectra = lab.instructor, woods(("ash", "beech"), 9)
     source, library = stored(teacher, spectra), teacher.add_library("Woods", library_file(spectra))
     given = hand_outs.hand_out(teacher, room.id, library.id)
-    with pytest.raises(UserError, match="in “Woods”. Withdraw that first"):
+    with pytest.raises(UserError, match=r"in “Woods”\. Withdraw that first"):
         unknowns.make_unknowns(teacher, room.id, source.id, "class", ["ash1"])
     hand_outs.withdraw(teacher, room.id, given.id)
     unknowns.make_unknowns(teacher, room.id, source.id, "class", ["ash1"])

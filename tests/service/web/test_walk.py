@@ -89,7 +89,9 @@ def test_an_outsider_with_others_links_changes_nothing_of_theirs_and_sees_nothin
     who = walk.outsiders[outsider]
     for request, _, _ in trials:
         answer = walk.attempt(request, who)
-        assert not (answer.lost or answer.shows(ROOMS_OWN) or walk.room.id in repr(answer.added)), request
+        assert not answer.lost, request
+        assert not answer.shows(ROOMS_OWN), request
+        assert walk.room.id not in repr(answer.added), request
         assert who.may_upload or not answer.added, request
 
 
