@@ -90,11 +90,6 @@ def draw_upload(scene: Scene) -> Props:
     return {"children": button("Upload", uploads(), "quiet", "upload") if visitor().may_upload else None}
 
 
-@part("export-button", follows=[params.DATA])
-def enable_export(scene: Scene) -> Props:
-    return {"disabled": not scene.has_data}
-
-
 @action("open")
 def open_data_set(scene: Scene, fields: Fields) -> View:
     """Stays on a page that is about the open data set, since another is just as good a subject."""

@@ -33,12 +33,13 @@ def section(room: Room) -> Component:
     shares, view = pool.list_contributions(visitor(), room.id), pool_view(room)
     items = [_row(room, share) for share in reversed(shares) if share.own or visitor().is_instructor]
     people = count(len({share.contributor for share in shares if not share.set_aside}), "person", "people")
-    opens = view and link_to("Open the pool", view, className="button primary small")
+    opens = link_to("Open the pool", view, className="button primary small") if view else None
     if visitor().is_instructor:
         tools, empty = [_adding(room), opens], "Students add their own spectra to this one data set."
     else:
         tools, empty = [opens], "Add your spectra to the class's, and see how much you all differ."
-    remark = f"{count(len(visitor().open(view[params.DATA]).spectra), 'spectrum')} from {people}" if view else ""
+    size = len(visitor().open(view[params.DATA]).spectra) if view else 0
+    remark = f"{count(size, 'spectrum')} from {people}" if size else ""
     return card("Pool", rows(items, empty), tools=tools, remark=remark)
 
 

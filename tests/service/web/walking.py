@@ -33,6 +33,7 @@ from tests.made_classes import woods
 from tests.service.lab import Lab, labelled, library_file
 
 ROOMS_OWN, BLIND = "zebrafinch", "kingfisher"
+_SHEET = b"sample,grain\nash_0,fine\nash_1,coarse"
 _NOT_FOUND = re.compile(rb'{"error":"This [a-z ]+ was not found[^"]+"}\s*')
 _ANY_ID = re.compile(rb"(pool-)?[0-9a-f]{32}(-\d+-\d+)?|(?<=This )[a-z ]+(?= was not found. The link may be).+?deleted")
 
@@ -50,10 +51,10 @@ def whole(spectra):
     return replace(spectra, values=np.nan_to_num(spectra.values))
 
 
-def uploaded(visitor, spectra, name):
+def uploaded(visitor, spectra, name, *others):
     files = [File(f"{name}.csv", aligned_csv(spectra))]
     loaded = readers.load(files, visitor.instance.settings.limits, strict=True)
-    return visitor.add(name, Body(loaded.spectra, (f"Read from {name}.csv.",)), files).id
+    return visitor.add(name, Body(loaded.spectra, (f"Read from {name}.csv.",)), [*files, *others]).id
 
 
 @dataclass(frozen=True)
@@ -126,7 +127,7 @@ class Walk:
         }
         self._fill_room(teacher, self.room.id, removed)
         self.public = {
-            "data": uploaded(teacher, marked("", 1), "Woods"),
+            "data": uploaded(teacher, marked("", 1), "Woods", File("sheet.csv", _SHEET)),
             "unknowns": uploaded(teacher, whole(marked("", 2, 2)), "Offcuts"),
             "references": uploaded(teacher, whole(marked("", 3, 2)).take(np.array([0, 2])), "Pure woods"),
             "library": teacher.add_library("Woods", library_file(whole(marked("", 1)))).id,
@@ -183,7 +184,7 @@ class Walk:
             "correct": {"what": "layout", "value": "rows"},
             "add-column": {"column": "grain"},
             "label-from-names": {"split": splits(spectra)[0].title, "column": "grain"},
-            "join-sheet": _file("sheet.csv", f"sample,grain\n{spectra.names[0]},fine".encode()),
+            "join-sheet": _file("sheet.csv", _SHEET),
             "paste-cells": {"columns": {"0": "class"}},
             "convert-axis": {"value": WAVENUMBER.label},
             "set-axis-unit": {"value": WAVENUMBER.label},
@@ -197,6 +198,9 @@ class Walk:
             "set-aside": {"value": spectra.names[2]},
             "keep-member": {"value": spectra.names[2]},
             "table-cells": {"columns": {"name": 1, "label:class": 1}},
+            "correct-one": {"place": 0},
+            "join-uploaded-sheet": {"place": 1},
+            "set-wild-aside": {"name": "ash"},
             "set-axis": {"axis": 0},
             "open-library": _file("woods.library", library_file()),
             "train-selection": {"query": {"selected": "0-7"}},
