@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import count as count_from
-from typing import TypeAlias
 
 import numpy as np
 
@@ -18,18 +17,12 @@ from analysis.classes.validation import FOLDS, PooledValidation, Validation, val
 from analysis.errors import UserError
 from analysis.interpolation import onto
 from analysis.limits import Limits
+from analysis.progress import Progress, unwatched
 from analysis.recipe import Recipe
 from analysis.wording import listed
 
-Progress: TypeAlias = Callable[[int, int, str], None]
-"""Is told how many steps are done, how many there are, and what comes next. It may raise, to cancel."""
-
 _DEFAULT_LIMITS = Limits()
 _DONE = "Done"
-
-
-def _unwatched(done: int, total: int, what: str) -> None:
-    """For a caller who shows no progress."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,7 +55,7 @@ class Library:
         return self.classes[self.index(name)]
 
     def trained(
-        self, classes: Sequence[TrainingSet], progress: Progress = _unwatched, limits: Limits = _DEFAULT_LIMITS
+        self, classes: Sequence[TrainingSet], progress: Progress = unwatched, limits: Limits = _DEFAULT_LIMITS
     ) -> "Library":
         """With those classes added. One that bears the name of a class in the library takes its place."""
         planned = {model.name: model.training for model in self.classes} | {each.name: each for each in classes}
@@ -75,7 +68,7 @@ class Library:
         return _validated(self.name, tuple(models.values()), step)
 
     def retrained(
-        self, name: str, overrule: Overrule, recipe: Recipe | None = None, progress: Progress = _unwatched
+        self, name: str, overrule: Overrule, recipe: Recipe | None = None, progress: Progress = unwatched
     ) -> "Library":
         """With one class trained again from the spectra that it keeps, under another recipe if one is given."""
         training = replace(self.model(name).training, overrule=overrule)
@@ -86,7 +79,7 @@ class Library:
         models[self.index(name)] = train_class(training)
         return _validated(self.name, tuple(models), step)
 
-    def without(self, name: str, progress: Progress = _unwatched) -> "Library":
+    def without(self, name: str, progress: Progress = unwatched) -> "Library":
         gone = self.model(name)
         models = tuple(model for model in self.classes if model is not gone)
         return _validated(self.name, models, _counting(progress, 0, len(models)))

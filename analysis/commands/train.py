@@ -10,12 +10,13 @@ from threadpoolctl import threadpool_limits
 from analysis.classes.figures import Figures, Scorecard, figures
 from analysis.classes.file import library_from_bytes, library_to_bytes
 from analysis.classes.labels import NO_REPLICATES, replicate_column
-from analysis.classes.library import Library, Progress
+from analysis.classes.library import Library
 from analysis.classes.training import from_column
 from analysis.commands.answer import Answer, table
 from analysis.commands.inputs import RecipeOptions, inputs, name_of
 from analysis.disk import check_spared, file_at, write
 from analysis.limits import Limits
+from analysis.progress import Progress
 from analysis.wording import count, listed
 
 _MOST_COLUMNS = 12

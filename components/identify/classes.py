@@ -147,7 +147,7 @@ def draw_pooled_confusion(enquiry: Enquiry) -> Props:
     return {"figure": confusion_figure(card, enquiry.view[COUNTING] == "accepted")}
 
 
-@action("remove-class", slow=True)
+@action("remove-class")
 def remove_class(scene: Scene, fields: Fields) -> View:
     visitor().check_room_for(0)
     view = stored(scene.view, Enquiry.of(scene).library.without(fields.text("name"), progress))

@@ -177,7 +177,7 @@ def hold_out_a_fifth(scene: Scene, fields: Fields) -> View:
     )
 
 
-@action("train-column", slow=True)
+@action("train-column")
 def train_column(scene: Scene, fields: Fields) -> View:
     classes, notes = from_column(
         scene.spectra, _labels_to_train(scene), scene.recipe, _replicates(scene), scene.dataset.name
@@ -186,7 +186,7 @@ def train_column(scene: Scene, fields: Fields) -> View:
     return _trained(scene, classes)
 
 
-@action("train-selection", slow=True)
+@action("train-selection")
 def train_selection(scene: Scene, fields: Fields) -> View:
     """Excluded and held-out samples stay out, though a lasso may have caught them."""
     name = typed.line(fields.text("name"), "The class's name")

@@ -117,46 +117,46 @@ def _selected(enquiry: Enquiry) -> list[str]:
     return [model.training.spectra.names[member] for member in np.flatnonzero(chosen)]
 
 
-@action("set-factors", slow=True)
+@action("set-factors")
 def set_factors(scene: Scene, fields: Fields) -> View:
     factors = fields.index("value", COMPONENTS_FITTED + 1) if fields.text("value") else None
     return _retrained(scene, replace(_model(scene).training.overrule, factors=factors))
 
 
-@action("set-trimming", slow=True)
+@action("set-trimming")
 def set_trimming(scene: Scene, fields: Fields) -> View:
     return _retrained(scene, replace(_model(scene).training.overrule, trim=bool(fields.text("value"))))
 
 
-@action("set-aside", slow=True)
+@action("set-aside")
 def set_aside(scene: Scene, fields: Fields) -> View:
     return _set_aside(scene, [fields.text("value")]) if fields.text("value") else scene.view
 
 
-@action("set-selected-aside", slow=True)
+@action("set-selected-aside")
 def set_selected_aside(scene: Scene, fields: Fields) -> View:
     if not (names := _selected(Enquiry.of(scene))):
         raise UserError(f"None of the spectra of “{scene.view[CLASS]}” is selected.")
     return _set_aside(scene, names).without(params.SELECTED)
 
 
-@action("set-wild-aside", slow=True)
+@action("set-wild-aside")
 def set_wild_aside(scene: Scene, fields: Fields) -> View:
     opened = Scene(scene.view.having(CLASS, fields.text("name")))
     return _set_aside(opened, _model(opened).wild)
 
 
-@action("keep-member", slow=True)
+@action("keep-member")
 def keep(scene: Scene, fields: Fields) -> View:
     return _retrained(scene, _model(scene).training.overrule.keeping((fields.text("value"),)))
 
 
-@action("retrain-class", slow=True)
+@action("retrain-class")
 def retrain(scene: Scene, fields: Fields) -> View:
     return _retrained(scene, _model(scene).training.overrule, scene.recipe)
 
 
-@action("optimise-class", slow=True)
+@action("optimise-class")
 def optimise(scene: Scene, fields: Fields) -> View:
     return _retrained(scene, Overrule())
 
