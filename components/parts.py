@@ -38,7 +38,6 @@ class Part:
 @dataclass(frozen=True)
 class Action:
     run: Callable[[Scene, Fields], View]
-    slow: bool
 
 
 @dataclass(frozen=True)
@@ -86,12 +85,9 @@ def mark(name: str, follows: Iterable[Param[Any]]) -> Callable[[Draw], Draw]:
     return lambda draw: _entered(MARKS, name, Part(draw, _names(follows)), draw)
 
 
-def action(name: str, slow: bool = False) -> Callable[[Act], Act]:
-    """Runs for a button or form with that `data-action`, and returns the view to show next.
-
-    A `slow` one may call `telling.progress` as it goes.
-    """
-    return lambda run: _entered(ACTIONS, name, Action(run, slow), run)
+def action(name: str) -> Callable[[Act], Act]:
+    """Runs for a button or form with that `data-action`, and returns the view to show next."""
+    return lambda run: _entered(ACTIONS, name, Action(run), run)
 
 
 def download(name: str) -> Callable[[Make], Make]:
