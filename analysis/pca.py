@@ -6,19 +6,18 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from analysis.arrays import Indices, Matrix, Vector
-from analysis.decomposition import centred_products, decompose
+from analysis.decomposition import decompose
 from analysis.errors import UserError
 from analysis.memo import Remember, afresh
-from analysis.pipeline import Run, run_steps
+from analysis.pipeline import run_steps
 from analysis.progress import Progress, unwatched
 from analysis.recipe import Recipe
 from analysis.spectra import Spectra
+from analysis.tall import fit_tall
 from analysis.treatment import Treatment, learn_after
 from analysis.wording import count
 
 COMPONENTS_FITTED = 20
-_TALL = 2  # spectra for each point of the axis
-_WIDE = 1 / 3  # of the axis
 _LEAST_SEEN = 0.01  # of a component's squared loading: scores from less would have over ten times the noise
 
 
@@ -107,35 +106,24 @@ def fit(
     """
     rows = recipe.training_rows(spectra)
     run = run_steps(spectra, rows, recipe, remember, progress)
-    treatment, centred = learn_after(run, spectra, recipe, rows)
-    n, p = centred.shape
+    n, wanted = len(rows), min(max(at_least, COMPONENTS_FITTED), len(rows) - 1)
+    if found := fit_tall(run, spectra, recipe, rows, wanted, remember):
+        treatment, squares, scores, loadings = found
+    else:
+        treatment, centred = learn_after(run, spectra, recipe, rows)
+        squares, loadings = decompose(centred, wanted, treatment.rounding(n))
+        scores = centred @ loadings.T
+    p = loadings.shape[1]
     most = min(n - 1, p)
     if not 1 <= at_least <= most:
         raise UserError(
             f"{count(at_least, 'component')} can't be fitted: {count(n, 'spectrum')} at {count(p, 'wavelength')}"
             f" allow 1 to {most}."
         )
-    # Subtracting the mean leaves rounding errors in proportion to it, and they are no component.
-    rounding = 4 * np.finfo(float).eps * np.sqrt(n) * np.linalg.norm(treatment.mean / treatment.scale)
-    wanted = min(max(at_least, COMPONENTS_FITTED), most)
-    squares, loadings = decompose(centred, wanted, float(rounding), _products(run, treatment, rows, remember))
     if len(loadings) < at_least:
         raise UserError(
             f"{count(at_least, 'component')} can't be fitted: these spectra vary in only"
             f" {count(len(loadings), 'independent way')}."
         )
-    names = spectra.names if len(rows) == len(spectra) else tuple(spectra.names[row] for row in rows.tolist())
-    return PcaModel(treatment, rows, names, squares[:most] / (n - 1), centred @ loadings.T, loadings)
-
-
-def _products(run: Run, treatment: Treatment, rows: Indices, remember: Remember) -> Matrix | None:
-    """XᵀX (p, p) as a block of the whole axis's, which serves pick after pick; None where that would not pay.
-
-    The choice doesn't depend on what is remembered, so that the page and the command line agree to the last digit.
-    """
-    fitted, recipe = treatment.fitted, treatment.recipe
-    if len(rows) < _TALL * len(fitted) or fitted.mean() < _WIDE or any(step.uses_pick for step in recipe.active_steps):
-        return None
-    key = "products", recipe.active_steps, rows.tobytes()
-    whole = remember(key, lambda: centred_products(run.treated.values, rows))
-    return whole[np.ix_(fitted, fitted)] / np.outer(treatment.scale, treatment.scale)
+    names = spectra.names if n == len(spectra) else tuple(spectra.names[row] for row in rows.tolist())
+    return PcaModel(treatment, rows, names, squares[:most] / (n - 1), scores, loadings)

@@ -47,6 +47,10 @@ class Treatment:
     def x_quantity(self) -> Quantity:
         return self.intake.x_quantity
 
+    def rounding(self, n: int) -> float:
+        """Subtracting the mean from n spectra leaves errors of up to this singular value, and they are no component."""
+        return float(4 * np.finfo(float).eps * np.sqrt(n) * np.linalg.norm(self.mean / self.scale))
+
     def treat(self, spectra: Spectra) -> Spectra:
         """Any spectra after the steps, on the training set's whole axis, with gaps where there is nothing to be had."""
         spectra = self.intake.aligned(spectra)
@@ -104,62 +108,75 @@ def learn(
 
 def learn_after(run: Run, spectra: Spectra, recipe: Recipe, rows: Indices) -> tuple[Treatment, Matrix]:
     """What is left of `learn` when the steps have run: the mean and the scale."""
-    training = run.treated.take(rows)
-
-    mean = training.values.mean(axis=0)
-    fitted = run.picked & ~np.isnan(mean)
-    notes = [*run.notes, *_gap_notes(training, run.picked & ~fitted)]
-    if not fitted.any():
-        raise UserError(" ".join(["No picked wavelength has a value in every spectrum.", *notes]))
-
-    mean = mean[fitted]
+    values = run.treated.take(rows).values
+    mean = values.mean(axis=0)
+    fitted = _complete(run, rows, mean)
     first, last = np.flatnonzero(fitted)[[0, -1]]
     if fitted[first:last].all():  # one range needs no copy before the centring
-        centred = training.values[:, first : last + 1] - mean
+        centred = values[:, first : last + 1] - mean[fitted]
     else:
-        centred = training.values.compress(fitted, axis=1)
-        centred -= mean
-    deviation, constant = _spread(centred, mean, mixed=bool(run.steps))
-    centred[:, constant] = 0
-    scale = _scale(np.where(constant, 1, deviation), recipe.scale)
-    if recipe.scale != "none":
-        centred /= scale
-        if constant.any():
-            where = listed(spans_in_words(training.x[fitted], constant))
-            notes.append(f"All spectra have the same value at {where}, which adds nothing to the scaled fit.")
-
-    intake = Intake.learn(spectra, rows, run.steps, fitted)
-    return Treatment(recipe, intake, training.y_quantity, run.steps, fitted, mean, scale, tuple(notes)), centred
-
-
-def _spread(centred: Matrix, mean: Vector, mixed: bool) -> tuple[Vector, Mask]:
-    """Each wavelength's standard deviation, and whether it is constant but for rounding.
-
-    Steps mix wavelengths, so that after them each has rounding errors in proportion to the largest.
-    """
-    n = len(centred)
-    deviation = np.sqrt(np.einsum("ij,ij->j", centred, centred) / (n - 1))
-    if not 1 / _EXTREME < deviation.max() < _EXTREME and centred.any():
+        centred = values.compress(fitted, axis=1)
+        centred -= mean[fitted]
+    squares = np.zeros(len(mean))
+    squares[fitted] = np.einsum("ij,ij->j", centred, centred)
+    if not is_moderate(squares.max() / (len(rows) - 1)) and centred.any():
         raise UserError(
             f"These spectra differ by up to {np.abs(centred).max():.0e}, which is too extreme to square."
             f" Give them in a unit that brings that between {1 / _EXTREME:.0e} and {_EXTREME:.0e}."
         )
-    size = max(np.abs(mean).max(), deviation.max()) if mixed else np.abs(mean)
+    treatment, constant = from_moments(run, spectra, recipe, rows, mean, squares)
+    centred[:, constant] = 0
+    if recipe.scale != "none":
+        centred /= treatment.scale
+    return treatment, centred
+
+
+def is_moderate(variance: float) -> bool:
+    return bool(_EXTREME**-2 < variance < _EXTREME**2)
+
+
+def from_moments(
+    run: Run, spectra: Spectra, recipe: Recipe, rows: Indices, mean: Vector, squares: Vector
+) -> tuple[Treatment, Mask]:
+    """The treatment, and which of its p wavelengths are constant but for rounding.
+
+    mean and squares, the sums of squares about it, are of those rows, over the whole axis.
+    """
+    n, fitted = len(rows), _complete(run, rows, mean)
+    notes = [*run.notes, *_gap_notes(run, rows, run.picked & ~fitted)]
+    mean, deviation = mean[fitted], np.sqrt(squares[fitted] / (n - 1))
+    # Steps mix wavelengths, so that after them each has rounding errors in proportion to the largest.
+    size = max(np.abs(mean).max(), deviation.max()) if run.steps else np.abs(mean)
     constant = deviation <= _ROUNDING * size * np.sqrt(n)
     if constant.all():
-        after = " after the steps" if mixed else ""
+        after = " after the steps" if run.steps else ""
         raise UserError(f"All {n} spectra are the same at the picked wavelengths{after}: there is no variance.")
-    return deviation, constant
+    if recipe.scale != "none" and constant.any():
+        where = listed(spans_in_words(run.treated.x[fitted], constant))
+        notes.append(f"All spectra have the same value at {where}, which adds nothing to the scaled fit.")
+    scale = _scale(np.where(constant, 1, deviation), recipe.scale)
+    intake = Intake.learn(spectra, rows, run.steps, fitted)
+    return Treatment(recipe, intake, run.treated.y_quantity, run.steps, fitted, mean, scale, tuple(notes)), constant
+
+
+def _complete(run: Run, rows: Indices, mean: Vector) -> Mask:
+    """The picked points at which all those rows have a value."""
+    fitted = run.picked & ~np.isnan(mean)
+    if not fitted.any():
+        notes = [*run.notes, *_gap_notes(run, rows, run.picked)]
+        raise UserError(" ".join(["No picked wavelength has a value in every spectrum.", *notes]))
+    return fitted
 
 
 def _scale(deviation: Vector, scale: Scale) -> Vector:
     return deviation ** {"none": 0, "pareto": 0.5, "auto": 1}[scale]
 
 
-def _gap_notes(spectra: Spectra, left_out: Mask) -> list[str]:
+def _gap_notes(run: Run, rows: Indices, left_out: Mask) -> list[str]:
     if not left_out.any():
         return []
-    lacking = np.flatnonzero(np.isnan(spectra.values[:, left_out]).any(axis=1))
+    spectra = run.treated
+    lacking = rows[np.isnan(spectra.values[np.ix_(rows, left_out)]).any(axis=1)]
     return [
         f"The fit leaves out {count(int(left_out.sum()), 'wavelength')} ({listed(spans_in_words(spectra.x, left_out))})"
         f" for lack of a value in {listed(spectra.names[row] for row in lacking)}."
