@@ -119,7 +119,7 @@ def noise(study: Study) -> Stage:
         best = fixed(clean.correlation, 2)
         raise UserError(f"It takes two wavelengths that repeat each other, and the best pair has only r = {best}.")
     spectrum = study.table.spectrum(int(np.argmax(clean.points[:, 0])))
-    deviations = clean.deviations[0] * np.linspace(0, 1, 2 * _STAGES + 1) ** 2
+    deviations = clean.deviations.max() * np.linspace(0, 1, 2 * _STAGES + 1) ** 2
     clouds = [with_noise(clean, deviation) for deviation in deviations]
     spectra = [study.along(with_noise(Cloud(spectrum[None]), deviation).points[0]) for deviation in deviations]
 

@@ -206,7 +206,7 @@ def polynomial(study: Study) -> Stage:
         ],
         flip_book({"trial": 0}, frames, curve=(trials, None)),
         {"size": len(columns), "polynomial": _polynomial(coefficients)},
-        table=table(["", *(f"PC{number + 1}" for number in range(len(columns)))], rows),
+        table=table(["Component", *(f"PC{number + 1}" for number in range(len(columns)))], rows),
     )
 
 

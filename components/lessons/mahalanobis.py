@@ -159,7 +159,7 @@ def classes(study: Study) -> Stage:
             "held": tested,
             "k": count(pooled.pca.components, "component"),
         },
-        table=table(["", "Own class accepts", "Another accepts"], tally),
+        table=table(["Method", "Own class accepts", "Another accepts"], tally),
     )
 
 

@@ -19,7 +19,7 @@ from analysis.teaching.squares import (
 )
 from analysis.wording import count, percent
 from components.controls import edits, field, select
-from components.figures.base import Figure, packed
+from components.figures.base import GREY, Figure, line, packed
 from components.lessons.kit import marks, plots
 from components.lessons.kit.controls import glide, slider
 from components.lessons.kit.lesson import Lesson, Plot, Stage
@@ -57,10 +57,10 @@ def rebuild(study: Study) -> Stage:
     for k in np.flatnonzero(left):
         curves = np.vstack([residuals[k], np.diff(fits[k : k + 2], axis=0)])
         frames[k] = zoomed(frames[k], residual=[(0, curves.min()), (0, curves.max())])
-    measured = [marks.curve(along(spectrum), "faint broad")]
+    measured = _measured_chart(study, study.signal, spectrum, fits)
     return Stage(
         {
-            "spectrum": Plot("One spectrum", _chart(study, study.signal, fits, spectrum), measured, _MEASURED, 1.3),
+            "spectrum": Plot("One spectrum", measured, key=_MEASURED, weight=1.3),
             "residual": Plot(
                 "What is still missing",
                 _chart(study, "Residual", residuals, np.diff(fits, axis=0)),
@@ -89,15 +89,10 @@ def least_squares(study: Study) -> Stage:
         plots.spanning("Σe²", 0, slip.least + trials**2),
     )
     extremes = slip.fit + np.outer([-slip.reach, slip.reach], slip.loading)
+    measured = _measured_chart(study, study.signal, slip.spectrum, extremes)
     return Stage(
         {
-            "spectrum": Plot(
-                "One spectrum",
-                _chart(study, study.signal, extremes, slip.spectrum),
-                [marks.curve(study.along(slip.spectrum), "faint broad")],
-                _MEASURED,
-                1.4,
-            ),
+            "spectrum": Plot("One spectrum", measured, key=_MEASURED, weight=1.4),
             "bowl": Plot("Its error", bowl, [marks.line(slip.best + trials, slip.least + trials**2, "two")]),
         },
         slip.controls(study),
@@ -202,12 +197,10 @@ def race(study: Study) -> Stage:
     key = {"faint": "measured"} | _RIVALS
     tracks = [marks.line(np.arange(most + 1), each, look) for look, each in zip(_RIVALS, heights, strict=True)]
     chart = plots.chart(plots.counting("Terms", 0, most), plots.logarithmic("Σe² of all spectra", heights))
-    measured = [marks.curve(along(spectrum), "faint broad")]
+    measured = _measured_chart(study, f"{study.signal} − mean", spectrum, *fits)
     return Stage(
         {
-            "spectrum": Plot(
-                "One spectrum", _chart(study, f"{study.signal} − mean", spectrum, *fits), measured, key, 1.5
-            ),
+            "spectrum": Plot("One spectrum", measured, key=key, weight=1.5),
             "errors": Plot("The error that is left", chart, tracks),
         },
         [slider("k", "Terms", 0, most), study.sample_field()],
@@ -266,6 +259,12 @@ class _Slip:
 
 def _chart(study: Study, title: str, *values: ArrayLike) -> Figure:
     return study.spectrum_chart(plots.spanning(title, *values))
+
+
+def _measured_chart(study: Study, title: str, spectrum: Vector, *fits: ArrayLike) -> Figure:
+    """The spectrum as a broad band, which shows its value under the pointer, with room for the fits."""
+    band = line(study.along(study.x), study.along(spectrum), "Measured", GREY, width=7) | {"opacity": 0.4}
+    return study.spectrum_chart(plots.spanning(title, spectrum, *fits), band)
 
 
 def _sum_of(scores: Vector) -> str:

@@ -64,7 +64,7 @@ def _title(lesson: Lesson, number: int) -> Component:
 
 def _on_loan(study: Study) -> Component:
     told = f"This step is on the example {study.scene.dataset.name}. The others are still on your spectra. "
-    return html.P([told, button("Use mine here", clears(BORROWED), "link")], className="loan")
+    return html.P([told, button("Use mine here", clears(BORROWED), "small")], className="loan")
 
 
 def _subject(study: Study) -> Component:
