@@ -44,8 +44,9 @@ function turnPage() {
 }
 
 function move(change) {
-  if (!playing || playing.over.aborted) return;
+  if (!playing) return;
   const state = Object.assign(playing.state, change);
+  if (playing.over.aborted) return; // the step is being redrawn, and will take this state up
   const { words, marks, sight } = playing.script.show(playing.data, state);
   Object.assign(playing, { marks, sight });
   const text = (name) => (typeof words[name] === "number" ? numeral(words[name]) : (words[name] ?? ""));

@@ -120,8 +120,9 @@ def _stage(step: str, stage: Stage, formula: Component) -> Component:
 def _plot(step: str, name: str, plot: Plot) -> Component:
     key = [html.Span(meaning, className=f"key {look}") for look, meaning in plot.key.items()]
     named: dict[str, Any] = {"data-plot": name, "id": f"{step}-{name}", "style": {"flexGrow": plot.weight}}
+    tall = "tall" if plot.figure["layout"]["showlegend"] else ""
     canvas = html.Div(graph(f"{step}-{name}-graph", plot.figure), className="canvas")
-    return html.Figure([html.Figcaption([html.H3(plot.title), *key]), canvas], **named)
+    return html.Figure([html.Figcaption([html.H3(plot.title), *key]), canvas], className=tall, **named)
 
 
 def _unsuited(view: View, lesson: Lesson, step: str, error: UserError) -> Component:
