@@ -88,7 +88,11 @@ def draw_results(scene: Scene) -> Props:
         return {"children": _marked(blind, blind.key, sheet)}
     change = "The room is closed" if room.closed else "You can change them until your instructor reveals the answers"
     saved = f"{len(sheet.answers)} of {count(len(blind.samples), 'answer')} saved. {change}."
-    return {"children": html.P(saved, role="status", className="muted")}
+    lines = [[sample, sheet.answers.get(sample, "")] for sample in blind.samples]
+    kept = (
+        card("Your answers", _scrolling("Answers", table(["Unknown", "Your answer"], lines))) if room.closed else None
+    )
+    return {"children": [kept, html.P(saved, role="status", className="muted")]}
 
 
 def _own_sheet(room: Room, blind: Unknowns) -> Sheet:

@@ -46,7 +46,7 @@ def _row(room: Room, blind: Unknowns) -> Component:
         ends = [link_to("See the answers", view, className="button primary small")]
     else:
         about = f"You have answered {sum(len(sheet.answers) for sheet in sheets)} of {len(total)}"
-        ends = [link_to("Answer", view, className="button primary small")]
+        ends = [link_to("Your answers" if room.closed else "Answer", view, className="button primary small")]
     return row(link_to(blind.name, view), about, state, examining(room, blind, "small"), *ends)
 
 

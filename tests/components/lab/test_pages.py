@@ -105,6 +105,9 @@ def test_the_instructors_page_keeps_the_key_folded_away_until_asked(lab, tab_of,
     teacher = tab_of(lab.instructor, link)
     assert "cedar" not in teacher.text("answers-results").lower()
     assert "Ada 1 of 3 Unknown 2: oak" in teacher.edit(lab_form="key").text("answers-results")
+    rooms.close_room(lab.instructor, room.id)
+    assert "Unknown 2 oak" in student.act("refresh-room").text("answers-results")
+    assert student.props["answers-form"]["hidden"]
     teacher.act("reveal", room=room.id, id=blind.id)
     assert "You got 1 of 3 right" in student.act("refresh-room").text("answers-results")
 
