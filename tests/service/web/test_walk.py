@@ -6,6 +6,7 @@ same effect on the store. That holds for numbers and plots too, where no search 
 
 import pytest
 
+from tests.service.lab import upload
 from tests.service.web.walking import BLIND, ROOMS_OWN, Walk, missing, slots_read
 
 TAKES = {
@@ -93,6 +94,12 @@ def test_an_outsider_with_others_links_changes_nothing_of_theirs_and_sees_nothin
         assert not answer.shows(ROOMS_OWN), request
         assert walk.room.id not in repr(answer.added), request
         assert who.may_upload or not answer.added, request
+
+
+def test_no_upload_can_be_added_to_a_data_set_that_does_not_open(walk):
+    cy = walk.outsiders["member of another room"]
+    for who, id in ((cy, walk.secrets["data set"]), (cy, walk.secrets["pool"]), (walk.member, walk.sealed["data set"])):
+        assert upload(walk.lab.browser(who), add_to=id).status_code == 404
 
 
 def test_a_member_changes_the_room_only_by_adding_answering_and_handing_in(walk, trials):
