@@ -105,21 +105,24 @@ class _Sample:
 
     def space(self, kept: Mask, faint: int) -> FactorSpace:
         """Unless k is given: the structured factors up to the `faint`th, and beyond it up to a clear step down."""
-        most = min(self.k or _MOST_FACTORS, len(np.unique(self.specimens[kept])) // 3)
+        specimens = len(np.unique(self.specimens[kept]))
+        most = min(self.k or _MOST_FACTORS, specimens // 2)
         space = FactorSpace.of(self.rows[kept], most)
         if self.k:
             return space
         k = structured_factors(space.eigenvalues, int(kept.sum()), self.shape[1], most)
-        return replace(space, loadings=space.loadings[: max(min(k, faint), last_clear_step(space.eigenvalues, k))])
+        k = max(min(k, faint, specimens // 3), last_clear_step(space.eigenvalues, k))
+        return replace(space, loadings=space.loadings[:k])
 
     @cached_property
     def spherical_space(self) -> FactorSpace:
         """Locantore's PCA, of rows scaled to unit length, in which no row can pull harder than another."""
         lengths = self.lengths
         unit = replace(self, rows=self.rows / np.where(lengths > 0, lengths, 1)[:, None], k=None)
-        return replace(
-            unit.space(np.ones(len(lengths), dtype=bool), faint=_MOST_FACTORS), mean=np.zeros(self.rows.shape[1])
-        )
+        every = np.ones(len(lengths), dtype=bool)
+        # Scaling makes some rows noisier than others, which passes for factors, and among many a group can hide.
+        held = len(replace(self, k=None).space(every, faint=_MOST_FACTORS).loadings)
+        return replace(unit.space(every, faint=held), mean=np.zeros(self.rows.shape[1]))
 
     def first_distances(self) -> Vector:
         """Good enough to tell the cleanest rows by, with no fit that outliers could spoil."""

@@ -147,6 +147,9 @@ def _validated(name: str, models: tuple[ClassModel, ...], step: Callable[[str], 
 
 def _notes(models: tuple[ClassModel, ...]) -> tuple[str, ...]:
     notes = [note for model in models for note in model.notes]
+    spellings = Counter(model.name.casefold() for model in models)
+    if alike := [f"“{model.name}”" for model in models if spellings[model.name.casefold()] > 1]:
+        notes.append(f"{listed(alike)} differ in letter case alone, and are separate classes.")
     if len(comparable(models)) > 1:
         notes.append(
             "The classes differ in their steps or wavelengths, so not all Q are in the same units. Between such"

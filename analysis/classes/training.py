@@ -143,7 +143,7 @@ def _spellings(labels: Counter[str]) -> dict[str, str]:
     spelling = {}
     for label, members in labels.most_common():
         first = commonest.setdefault(label.casefold(), label)
-        spelling[label] = label if len(label) <= 3 and members >= FEWEST_SPECIMENS else first
+        spelling[label] = label if len(label) <= 2 and members >= FEWEST_SPECIMENS else first
     return spelling
 
 

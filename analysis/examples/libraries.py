@@ -19,8 +19,4 @@ def example_library(key: str) -> Library:
     spectra = example.spectra()
     replicates = replicate_column(spectra, example.colour)
     classes, _ = from_column(spectra, example.colour, _RECIPES.get(key, Recipe()), replicates)
-    library = Library(example.title).trained(classes)
-    for model in library.classes:
-        if model.wild:  # in a class too small to find its own outliers
-            library = library.retrained(model.name, model.training.overrule.setting_aside(model.wild))
-    return library
+    return Library(example.title).trained(classes)

@@ -121,3 +121,30 @@ def test_the_six_petrols_with_alcohol_are_found(public_data, steps):
 def test_no_metal_standard_is_an_outlier(public_data):
     spectra = from_csv(public_data / "data/metal-ions.csv")
     assert flag(fit(spectra, Recipe()), spectra).outliers == ()
+
+
+@pytest.mark.parametrize(("n", "group"), [(30, 6), (60, 12), (100, 20)])
+def test_a_faint_group_cannot_hide_among_factors_of_noise(n, group):
+    for seed in range(8):
+        values = sound(n, seed)
+        values[:group] += 0.07 * peaks(X, [650], 10)
+        assert outliers_in(values) == list(range(group))
+
+
+@pytest.mark.parametrize("n", [8, 9, 10])
+def test_in_a_small_set_a_foreign_band_is_flagged_and_little_else(n):
+    found = false = 0
+    for seed in range(30):
+        values = sound(n, seed)
+        false += bool(outliers_in(values))
+        values[0] += 0.5 * FOREIGN
+        found += outliers_in(values) == [0]
+    assert found >= 27
+    assert false <= 1
+
+
+def test_a_spectrum_taken_at_a_higher_gain_is_extreme_although_its_noise_is_larger():
+    values = sound(100)
+    values[7] *= 4
+    flags = flags_of(values)
+    assert (flags.outliers, flags.extremes) == ((), ("s8",))

@@ -128,11 +128,21 @@ def test_a_spectrum_that_a_step_cannot_treat_is_named_and_can_be_set_aside():
     assert np.isnan(trained(spectra, recipe, set_aside=("ash3",)).q).tolist() == [row == 2 for row in range(16)]
 
 
-def test_a_class_too_small_to_trim_names_the_spectrum_that_widens_it():
+@pytest.mark.parametrize("size", [7, 9, 11])
+def test_a_small_class_sets_a_gross_outlier_aside_and_so_still_rejects_what_is_foreign(size):
+    spectra = woods(["ash"], size)
+    assert trained(spectra).set_aside == ()
+    spectra.values[2] += 0.5 * peaks(X, [650], 15)[0]
+    model = trained(spectra)
+    assert model.set_aside == ("ash3",)
+    assert not accepts(model, woods(["beech"], 20, seed=1)).any()
+
+
+def test_a_class_that_is_not_trimmed_names_the_spectrum_that_widens_it():
     spectra = woods(["ash"], 10)
     assert trained(spectra).notes == ()
     spectra.values[6] += 5 * peaks(X, [540], 8)[0]
-    assert trained(spectra).notes[0].startswith("ash keeps ash7, far from its other spectra")
+    assert trained(spectra, trim=False).notes[0].startswith("ash keeps ash7, far from its other spectra")
 
 
 def test_one_specimen_with_many_replicates_does_not_make_outliers_of_the_rest():

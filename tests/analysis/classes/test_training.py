@@ -35,6 +35,10 @@ def test_case_and_spaces_make_no_new_class_and_a_note_says_so():
     assert "The label “dna” was read as “DNA”." in from_column(spectra, "class", Recipe())[1]
 
 
+def test_a_short_word_in_two_spellings_is_one_class():
+    assert sizes(labelled(["Oak"] * 5 + ["oak"] * 4 + ["OAK"] * 4)) == {"Oak": 13}
+
+
 def test_symbols_that_differ_in_case_stay_apart():
     assert sizes(labelled(["Co"] * 4 + ["CO"] * 5)) == {"Co": 4, "CO": 5}
 

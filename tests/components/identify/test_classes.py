@@ -104,8 +104,9 @@ def test_one_class_is_retrained_with_the_open_recipe(trained):
     assert entry(trained.edit(wavelengths="500-600").act("take-library-recipe"), "wavelengths") is None
 
 
-def test_a_small_class_warns_of_a_wild_spectrum_and_offers_to_set_it_aside(tab, store):
+def test_an_untrimmed_class_warns_of_a_wild_spectrum_and_offers_to_set_it_aside(tab, store):
     tab.go(f"/identify?data={store(spoilt(each=10))}").act("train-column")
+    tab.edit(**{"class": "ash"}).act("set-trimming", value="")
     assert "ash keeps ash4" in tab.text("library-figures")
     assert library_in(tab.act("set-wild-aside", name="ash")).model("ash").set_aside == ("ash4",)
 
