@@ -53,7 +53,7 @@ _REFLECTANCE = word(r"refl|reflect|reflectan(?:ce|cia)|reflectivity|refle(?:ct|x
 _INTENSITY = word(r"intensit(?:y|ies|e|at|aet|a)|intensidad|intens|int|counts?|cnts?|cts|cps|abundance")
 _OTHER_Y = (
     (word(r"kubelka[ -]?munk|k-m|f\(r\)"), quantities.KUBELKA_MUNK),
-    (word(r"circular ?dichroism|ellipticity|mdeg|millidegrees?|cd signal"), CIRCULAR_DICHROISM),
+    (word(r"circular ?dichroism|ellipticity|mdeg|milli ?degrees?|cd signal"), CIRCULAR_DICHROISM),
     (word(r"irradiance|irrad"), Quantity("Irradiance")),
     (word(r"radiance"), Quantity("Radiance")),
     (word(r"fluorescence|emission|rfu"), quantities.INTENSITY),

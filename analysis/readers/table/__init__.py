@@ -16,7 +16,7 @@ from analysis.limits import Limits
 from analysis.quantities import UNKNOWN_Y
 from analysis.readers.assemble import assemble
 from analysis.readers.contract import Corrections, Found
-from analysis.readers.table import layout, worded_axis
+from analysis.readers.table import layout, single_column, worded_axis
 from analysis.readers.table.dialect import Delimited
 from analysis.readers.table.grid import NUMBER, Grid
 from analysis.readers.table.layout import NoSpectra
@@ -89,10 +89,12 @@ def readings(grid: Grid, source: str, limits: Limits, corrections: Corrections) 
 
 
 def _however_the_axis_is_written(grid: Grid, source: str, limits: Limits, corrections: Corrections) -> list[Reading]:
-    """Words with numbers in them are names, unless the table has no other axis."""
+    """Only a table with no other axis takes one from its settings, or from words with numbers in them."""
     try:
         return layout.readings(grid, source, limits, corrections)
     except NoSpectra:
+        if line := single_column.read_line(grid):
+            return [line]
         if (bare := worded_axis.without_words(grid)) is None:
             raise
     return layout.readings(Grid(bare, source, limits), source, limits, corrections)

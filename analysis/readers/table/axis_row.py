@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 
 import numpy as np
 
@@ -13,9 +14,10 @@ from analysis.readers.table.blocks import Block
 from analysis.readers.table.grid import NUMBER, WORD
 from analysis.readers.table.header import missing_headings
 from analysis.readers.table.headings import AxisHint, axis_hint, is_general
-from analysis.readers.table.trend import Trend
+from analysis.readers.table.trend import Trend, restarts
 
 NEARBY_LINES = 5
+SHORTEST_PASS = 5
 HEADING = re.compile(r"(\D{0,40}?)((?:(?<![^\s(\[=])-)?\d++(?:[.,_]\d++)?(?:[eE][+-]\d++)?)(.{0,30})")
 
 
@@ -99,7 +101,15 @@ def _corner_cells(x: Vector) -> int:
     return zeros if zeros > 1 or step < 0 or x[zeros] > 5 * step else 0
 
 
+def passes(x: Vector) -> list[slice]:
+    """The stretches of a line that goes through its positions more than once, or else the whole line."""
+    found = [slice(start, stop) for start, stop in pairwise([0, *restarts(x).tolist(), len(x)])]
+    are_axes = len(found) > 1 and all(len(x[part]) >= SHORTEST_PASS and Trend.of(x[part]).even for part in found)
+    return found if are_axes else [slice(0, len(x))]
+
+
 def _likeness(x: Vector, wording: str) -> float:
+    x = x[passes(x)[0]]
     trend = Trend.of(x)
     distinct = len(np.unique(x)) / len(x)
     likeness = trend.likeness if trend.is_ordered else max(trend.likeness, Trend.of(np.sort(x)).likeness - 1.5)

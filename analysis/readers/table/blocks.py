@@ -101,11 +101,20 @@ def joined(grid: Grid, pieces: list[Indices]) -> list[Block]:
         else:
             groups.append([piece])
     blocks, top = [], 0
+    main = max(groups, key=lambda group: sum(map(len, group)), default=None)
     for group in groups:
-        blocks.append(Block(grid, np.concatenate(group), top))
-        if len(blocks[-1].rows) > 2 and blocks[-1].size:
-            top = int(group[-1][-1]) + 1
+        block = Block(grid, np.concatenate(group), top)
+        blocks.append(block)
+        if len(block.rows) > 2 and block.size and not (main and _are_settings(block, int(main[-1][-1]))):
+            top = int(block.rows[-1]) + 1
     return blocks
+
+
+def _are_settings(block: Block, point: int) -> bool:
+    """A few lines such as 'Step,1,1,1', with a name over the axis of the line `point` and a number over each value."""
+    grid = block.grid
+    is_lined_up = grid.kinds[point, 0] == NUMBER and block.width == grid.extents[point]
+    return bool(is_lined_up and len(block.rows) < LONGEST_FRINGE and (grid.kinds[block.rows, 0] == WORD).all())
 
 
 def _carries_on(grid: Grid, group: list[Indices], piece: Indices) -> bool:

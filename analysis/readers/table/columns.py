@@ -17,7 +17,7 @@ from analysis.readers.table.grid import NUMBER, take
 from analysis.readers.table.header import Header
 from analysis.readers.table.headings import AxisHint, axis_hint, is_by_product, is_general, names_samples, own_name
 from analysis.readers.table.part import Part, Reading, left_out, skipped_lines, stray_words
-from analysis.readers.table.stages import samples_among
+from analysis.readers.table.stages import MOST_CHANNELS, samples_among
 from analysis.readers.table.trend import Trend
 from analysis.wording import listed
 
@@ -116,7 +116,23 @@ def _groups(header: Header, x_column: int | None, corrections: Corrections) -> t
             columns, said = samples_among(block, {column: header.label(column) for column in columns})
             notes += said
         groups.append(Group(*_best_axis(header, alternatives), columns))
+    if not chosen and _are_one_measurement(header, groups):
+        kept, said = samples_among(block, {group.spectra[0]: header.label(group.spectra[0]) for group in groups})
+        return [group for group in groups if group.spectra[0] in kept], notes + said
     return groups, notes
+
+
+def _are_one_measurement(header: Header, groups: list[Group]) -> bool:
+    """Whether pairs on one axis are each labelled as another signal, and nothing above them names samples."""
+    if not 2 <= len(groups) <= MOST_CHANNELS or any(len(group.spectra) != 1 for group in groups):
+        return False
+    above = [header.cells(row) for row in header.rows[:3]]
+    return len({header.label(group.spectra[0]) for group in groups}) == len(groups) and all(
+        np.array_equal(header.block.column(group.x), header.block.column(groups[0].x))
+        and all(len(cells[group.x]) < 2 or axis_hint(cells[group.x]) for cells in above)
+        and all(len(cells[group.spectra[0]]) < 2 or is_general(cells[group.spectra[0]]) for cells in above)
+        for group in groups
+    )
 
 
 def _further_axes(header: Header, x_column: int) -> set[int]:

@@ -11,7 +11,7 @@ from analysis.readers.table.headings import AxisHint, axis_hint, is_general
 TALLEST_HEADER = 100
 FARTHEST_LABELS = 12
 """Some programs write comments between the labels and the numbers."""
-_STATES_A_UNIT = re.compile(r"\W*[xy]\d? ?(?:units?|label)\b", re.IGNORECASE)
+_STATES_A_UNIT = re.compile(r"[\W_]*(?:[xy]\d? ?(?:units?|label)|unit ?[xy]\d?)\b", re.IGNORECASE)
 
 
 class Header:
@@ -22,7 +22,7 @@ class Header:
         self.rows = block.above(TALLEST_HEADER)
         """Nearest first."""
         self._cells: dict[int, list[str]] = {}
-        self.label_rows = self._label_rows() if label_row is None else [label_row]
+        self.label_rows = (self._listed_labels() or self._label_rows()) if label_row is None else [label_row]
         self.spoilt_rows = [self.rows.pop(0)] if self._ends_in_a_spoilt_point() else []
         """The table's first line of values, if it has lost its position."""
 
@@ -40,6 +40,25 @@ class Header:
     @cached_property
     def _reach(self) -> int:
         return int(self.block.grid.extents[self.block.rows].max())
+
+    def _listed_labels(self) -> list[int]:
+        """Labels that have a line each, as in 'Column 2: counts', are all put into the last of those lines."""
+        grid, columns = self.block.grid, self.block.numeric.tolist()
+        rows = self.rows[: len(columns)][::-1]
+        if not 2 <= len(rows) == len(columns) <= FARTHEST_LABELS:
+            return []
+        labels = []
+        for number, row in enumerate(rows, 1):
+            numbered = re.fullmatch(rf"\W*col(?:umn)?\W*{number}\b[\s:=.)-]*(.+)", grid.line(row), re.IGNORECASE)
+            if not numbered and not (grid.extents[row] == 1 and is_general(grid.line(row))):
+                return []
+            labels.append(numbered[1] if numbered else grid.line(row))
+        if axis_hint(labels[0]) == AxisHint.NONE:
+            return []
+        at = dict(zip(columns, labels, strict=True))
+        self._cells = {row: [""] * grid.shape[1] for row in rows}
+        self._cells[rows[-1]] = [at.get(column, "") for column in range(grid.shape[1])]
+        return rows[-1:]
 
     def _label_rows(self) -> list[int]:
         """From the top down: the nearest line that names an axis with its neighbours of units, or else the nearest."""

@@ -49,7 +49,7 @@ _VAGUE_AXIS = re.compile(r"x|w|x ?(?:axis|data|values?)|waves?|mass|shift|raman|
 _COUNTER = re.compile(r"pixels?(?: n\w+)?|pix|px|chan(?:nel)?s?|index|idx|no|nr|n|rows?|col(?:umn)?|points?|unnamed")
 _NAMES_SAMPLES = re.compile(
     r"(?:sample|spectrum|specimen|file|scan|measurement|object)s? ?(?:name|id|label|number|no|nr|code|title)?s?"
-    r"|names?|ids?|labels?|title|long name|well|probe|probenname|echantillon|muestra|campione|amostra"
+    r"|names?|ids?|labels?|tag|title|long name|well|probe|probenname|echantillon|muestra|campione|amostra"
 )
 _ORDERS_SAMPLES = word(
     r"times?|zeit|temps|seconds|temp|temperature|depth|position|conc|concentration|ph|frame|laser|excitation|peak|max"
@@ -60,14 +60,15 @@ _BY_PRODUCT = r"dark|dunkel|ref|reference|referenz|background|bkg|bg|baseline|wh
 _GENERAL = word(
     rf"{_CORRECTED}|{_BY_PRODUCT}|{_AXIS}|{_X_UNITS}|raw|scope|sample|target|tgt|signal|data|spectrum|spectra|values?"
     r"|y|axis|mean|average|avg|latest|units?|unitless|arb|arbitrary|a\.?u|mau|adu|dn|norm|rad|irr|tr|ccd|mm|raman"
-    r"|relative|percent|for|of|in|log|optical|density|kubelka|munk|mode|micro ?amps|volts|absolute|[sr]\dc?"
+    r"|relative|percent|for|of|or|in|log|optical|density|kubelka|munk|mode|micro ?amps|volts|absolute|(?:[sr]\dc?)+"
 )
 _DICHROISM = word(r"cd|circular ?dichroism")
 _ENDS_IN_QUANTITY = re.compile(r"(.*\w) (?:%? ?(?:Absorbance|Transmittance|Reflectance|Intensity))(?: ?\([^()]*\))?")
 _SPREAD = word(r"st(?:an)?d(?:ard)?[ .]*(?:dev|deviation|err|error)|st\.? ?dev|stdv|errors?|err|uncertainty|sigma")
 _SHORT_SPREAD = re.compile(r"(.*?)[\W_]*(?<![a-z])(?:std|sd|se|sem)\W*")
 _CONDITION = re.compile(
-    r"temp(?:erature)?(?: c)?|t c|time(?:stamp)?|date|flags?|quality|saturated"
+    r"temp(?:erature)?(?: c)?|t c|date|flags?|quality|saturated"
+    r"|(?:(?:meas|measurement|acquisition|elapsed|exposure|integration) ?)?time(?: ?stamp)?(?: m?s)?"
     r"|fwhm|res|resolution|s n|noise|charge|ht|hv|(?:ht |cd )?(?:voltage|dynode)|.*correction ratio"
 )
 
@@ -169,6 +170,11 @@ def stage(label: str) -> Stage:
     if word(rf"{_CORRECTED}|s\dc").search(text):
         return Stage.CORRECTED
     return Stage.RAW if word("raw|scope").search(text) else Stage.SIGNAL
+
+
+def progress(label: str) -> tuple[Stage, bool]:
+    """Orders labels by stage, and within one puts 'Blank corrected absorbance' after 'Absorbance'."""
+    return stage(label), bool(word(_CORRECTED).search(plain(label)))
 
 
 def _is_quotient(text: str) -> bool:

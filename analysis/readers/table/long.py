@@ -15,7 +15,7 @@ from analysis.readers.table.header import Header
 from analysis.readers.table.headings import AxisHint, axis_hint, is_general, names_samples
 from analysis.readers.table.part import Part, Reading, left_out, skipped_lines, stray_words
 from analysis.readers.table.stages import samples_among
-from analysis.readers.table.trend import Trend
+from analysis.readers.table.trend import Trend, restarts
 
 MOST_KEYS = 40
 
@@ -28,7 +28,7 @@ def is_long(header: Header, x_column: int) -> bool:
     steps = np.diff(x)
     if (steps > 0).all() or (steps < 0).all():
         return False
-    if len(_restarts(x)):
+    if len(restarts(x)):
         return True
     repeats = len(np.unique(x)) <= 0.75 * len(x)
     return bool(len(block.textual) or repeats) and bool(_descriptors(header, x_column, None))
@@ -72,19 +72,6 @@ def read(header: Header, x_column: int, source: str, limits: Limits, corrections
     adrift = np.append(np.array(header.spoilt_rows, np.intp), np.delete(block.rows, placed))
     notes += left_out(grid, adrift, "for want of a position on the axis")
     return Reading("long", parts, notes, header.label_rows, block.rows, spectra, [x_column], naming, shown)
-
-
-def _restarts(x: Vector) -> Indices:
-    """Where an axis in order jumps back over most of what it has covered. Overlapping detectors step back less."""
-    trend = Trend.of(x)
-    if not trend.step or trend.backward > 1 / 3:
-        return np.zeros(0, np.intp)
-    turns = np.flatnonzero(np.diff(x) * trend.step < 0) + 1
-    starts = np.append(0, turns)
-    covered = np.abs(x[turns - 1] - x[starts[:-1]])
-    jumps = turns[np.abs(x[turns] - x[turns - 1]) > 0.5 * np.maximum(covered, (trend.high - trend.low) / 2)]
-    lengths = np.diff([0, *jumps, len(x)])
-    return jumps if lengths.min() >= 3 and len(turns) - len(jumps) <= len(x) / 50 else jumps[:0]
 
 
 def _descriptors(header: Header, x_column: int, corrections: Corrections | None) -> dict[int, Indices]:
@@ -164,7 +151,7 @@ def _samples(x: Vector, placed: Indices, keys: list[Indices], source: str, limit
     samples: list[Indices] = []
     for points in groups:
         may_be_several = not keys or len(np.unique(x[points])) < len(points) or len(points) > 50
-        restarts = _restarts(x[points]) if may_be_several else points[:0]
-        limits.check_shape(source, len(samples) + len(restarts) + 1, 1)
-        samples += np.split(points, restarts)
+        starts = restarts(x[points]) if may_be_several else points[:0]
+        limits.check_shape(source, len(samples) + len(starts) + 1, 1)
+        samples += np.split(points, starts)
     return [points[np.argsort(x[points], kind="stable")] for points in samples]

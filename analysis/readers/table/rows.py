@@ -14,7 +14,7 @@ from analysis.readers.table import axis_row
 from analysis.readers.table.axis_row import AxisRow
 from analysis.readers.table.blocks import Block
 from analysis.readers.table.grid import EMPTY, NUMBER, WORD, Grid, count_in_rows, take
-from analysis.readers.table.headings import AxisHint, axis_hint, is_general, names_samples, own_name
+from analysis.readers.table.headings import AxisHint, axis_hint, is_general, names_samples, own_name, progress
 from analysis.readers.table.numerals import is_missing
 from analysis.readers.table.part import Part, Reading, left_out, skipped_lines, stray_words
 from analysis.readers.table.trend import Trend
@@ -103,14 +103,40 @@ def read_lines(
     if kept == 1 and not own_name(names[0]):
         names, measured = [""], measured or y_quantity(names[0])
     part = Part(axis.x, take(grid.numbers, rows, axis.columns), names[:kept], metadata, along, measured)
+    parts, said = _side_by_side(grid, axis, part)
     notes = [
+        *said,
         *_spoilt_headings(axis, labels),
         *stray_words(grid, rows, axis.columns),
         *skipped_lines(grid, np.union1d(rows, repeats[(repeats > rows[0]) & (repeats < rows[-1])])),
         *left_out(grid, footer, "below the spectra"),
     ]
     header_rows, name_columns = [axis.row] if axis.row >= 0 else [], [] if named is None else [named]
-    return Reading("rows", [part], notes, header_rows, rows, axis.columns, [], name_columns, metadata_columns)
+    return Reading("rows", parts, notes, header_rows, rows, axis.columns, [], name_columns, metadata_columns)
+
+
+def _side_by_side(grid: Grid, axis: AxisRow, part: Part) -> tuple[list[Part], list[str]]:
+    """A part for each pass through the axis. Where the titles over them name stages, only the most processed."""
+    passes = axis_row.passes(axis.x)
+    if len(passes) == 1:
+        return [part], []
+    above = dict(enumerate(grid.row(axis.row - 1))) if axis.row > 0 else {}
+    titles = [above.get(int(axis.columns[own.start]), "") or str(number) for number, own in enumerate(passes, 1)]
+    last = max(map(progress, titles))
+    earlier = {title: None for title in titles if progress(title) < last and is_general(title)}
+    kept = [(own, title) for own, title in zip(passes, titles, strict=True) if title not in earlier]
+    parts = [
+        replace(
+            part,
+            x=part.x[own],
+            values=part.values[:, own],
+            names=[f"{name} {title}" if name and len(kept) > 1 else name for name in part.names],
+            y_quantity=part.y_quantity or y_quantity(title),
+        )
+        for own, title in kept
+    ]
+    others = [f"“{title}”" for title in earlier]
+    return parts, [f"Took “{kept[0][1]}” and left out {listed(others)}, of the same samples."] if others else []
 
 
 def _spectrum_rows(grid: Grid, axis: AxisRow, lines: Indices) -> tuple[Indices, Indices]:

@@ -18,10 +18,10 @@ LONGEST_VALUE = 4
 """Words. In a longer list of conditions, 'Abs' may mean anything."""
 
 _X_KEY = re.compile(
-    r"\W*(?:x[ -]?(?:axis|data)? ?(?:units?|mode|label|type|kind)|x[ -]?axis|axis ?unit\[1\])(?![a-z])(.*)"
+    r"\W*(?:x[ -]?(?:axis|data)? ?(?:units?|mode|label|type|kind)|x[ -]?axis|unit ?x|axis ?unit\[1\])(?![a-z])(.*)"
 )
 _Y_KEY = re.compile(
-    r"\W*(?:y[ -]?(?:axis)? ?(?:units?|mode|label|type)|y[ -]?axis|axis ?(?:unit|type)\[0\]|data ?(?:unit|mode)"
+    r"\W*(?:y[ -]?(?:axis)? ?(?:units?|mode|label|type)|y[ -]?axis|unit ?y1?(?!\d)|axis ?(?:unit|type)\[0\]|data ?(?:unit|mode)"
     r"|(?:measur\w+|photometric|ordinate) ?(?:mode|type)?|mode|technique)(?![a-z])(.*)"
 )
 _WORTH_READING = re.compile(

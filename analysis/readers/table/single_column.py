@@ -1,16 +1,21 @@
-"""One column of numbers: positions and values in turn, or values whose axis is given only by settings."""
+"""One column or line of numbers: positions and values in turn, or values whose axis is given only by settings."""
+
+import re
 
 import numpy as np
 
 from analysis.arrays import Vector
 from analysis.readers.table.blocks import Block
+from analysis.readers.table.grid import Grid
 from analysis.readers.table.part import Part, Reading
-from analysis.readers.table.settings import stated_number
+from analysis.readers.table.settings import MOST_LINES, stated_number
 from analysis.readers.table.trend import Trend
 
 LONGEST_PREAMBLE = 10
 FEWEST_CHANNELS = 256
+FEWEST_IN_A_LINE = 50
 _AXIS = r"[ _]?(?:x|wave\w*|wl)\b"
+_FROM_ENDS = "The file gives only the ends of the axis, so the points were spaced evenly between them."
 
 
 def read(block: Block) -> Reading | None:
@@ -23,25 +28,61 @@ def read(block: Block) -> Reading | None:
     def reading(x: Vector, values: Vector, note: str) -> Reading:
         return Reading("columns", [Part(x, values[None, :], [""])], [note], [], rows, block.numeric)
 
-    first, last = (
-        stated_number(block, f"(?:first|start){_AXIS}|offset"),
-        stated_number(block, f"(?:last|end|stop){_AXIS}"),
-    )
     if 3 <= len(numbers) - numbers[0] <= LONGEST_PREAMBLE < numbers[0] and numbers[0] % 1 == 0:
         first, last, points = numbers[1], numbers[2], int(numbers[0])
-        numbers, rows = numbers[-points:], rows[-points:]
-    if np.isfinite(first - last) and first != last:
-        note = "The file gives only the ends of the axis, so the points were spaced evenly between them."
-        return reading(np.linspace(first, last, len(numbers)), numbers, note)
-    step = stated_number(block, r"delta ?x|x ?(?:step|per ?chan\w*)|step(?: ?size)?")
-    if np.isfinite(first + step) and step:
-        note = "The file gives only the start and the step of the axis, from which the positions were worked out."
-        return reading(first + step * np.arange(len(numbers)), numbers, note)
+        rows = rows[-points:]
+        if np.isfinite(first - last) and first != last:
+            return reading(np.linspace(first, last, points), numbers[-points:], _FROM_ENDS)
+        return None
+    if stated := _stated_axis(block, len(numbers)):
+        return reading(stated[0], numbers, stated[1])
     if _alternates(numbers):
         return reading(numbers[::2], numbers[1::2], "Took the lines as positions and values in turn.")
     if _are_counts_by_channel(numbers):
         note = "The file gives counts and no axis, so the positions are the channels, numbered from 0."
         return reading(np.arange(float(len(numbers))), numbers, note)
+    return None
+
+
+def read_line(grid: Grid) -> Reading | None:
+    """The one spectrum of a list of settings, whose values share a line or even a cell."""
+    if grid.shape[0] > MOST_LINES:
+        return None
+    cells = {row: re.split(r"[,;\s]+", " ".join(grid.row(row)[1:])) for row in range(grid.shape[0])}
+    rows = [row for row, texts in cells.items() if len(texts) >= FEWEST_IN_A_LINE]
+    if len(rows) != 1 or grid.text.marks.decimal != "." or grid.number_counts[rows[0]] == grid.extents[rows[0]]:
+        return None
+    values = np.array([grid.text.marks.number(cell) for cell in cells[rows[0]] if cell])
+    block = Block(grid, np.array(rows), 0)
+    if np.isnan(values).any() or not (stated := _stated_axis(block, len(values))):
+        return None
+    part = Part(stated[0], values[None, :], [""])
+    return Reading("rows", [part], [stated[1]], [], block.rows, np.arange(1, grid.extents[rows[0]]))
+
+
+def _stated_axis(block: Block, points: int) -> tuple[Vector, str] | None:
+    """The positions that the settings give, and a note on how."""
+    first = stated_number(block, f"(?:first|start){_AXIS}|offset")
+    last = stated_number(block, f"(?:last|end|stop){_AXIS}")
+    if np.isfinite(first - last) and first != last:
+        return np.linspace(first, last, points), _FROM_ENDS
+    step = stated_number(block, r"delta ?x|x ?(?:step|per ?chan\w*)|step(?: ?size)?")
+    if np.isfinite(first + step) and step:
+        note = "The file gives only the start and the step of the axis, from which the positions were worked out."
+        return first + step * np.arange(points), note
+    ends = _ends_that_fit(block, points)
+    return (np.linspace(*ends, points), _FROM_ENDS) if ends else None
+
+
+def _ends_that_fit(block: Block, points: int) -> tuple[float, float] | None:
+    """Of three settings in a row, named or not, a start, an end and a step that make just this many points."""
+    grid, top = block.grid, int(block.rows[0])
+    found = (re.fullmatch(r"\D*?(-?\d[\d.,]*)\D*", grid.line(row)) for row in range(max(top - MOST_LINES, 0), top))
+    numbers = [grid.text.marks.number(match[1]) for match in found if match]
+    for first, second, third in zip(numbers, numbers[1:], numbers[2:], strict=False):
+        for last, step in ((second, third), (third, second)):
+            if step and min(first, last) > 1 and abs(abs((last - first) / step) + 1 - points) < 0.01:
+                return (first, last) if points > LONGEST_PREAMBLE else None
     return None
 
 

@@ -14,12 +14,15 @@ from analysis.readers.table.settings import lines_above
 from analysis.wording import listed
 
 MOST_CHANNELS = 8
+_INITIALS = {"D": "Dark", "R": "Reference", "S": "Sample", "P": "Processed"}
 
 
 def samples_among(block: Block, labels: dict[int, str]) -> tuple[list[int], list[str]]:
     """The columns to read, and a note on the others."""
     if len(labels) < 2:
         return list(labels), []
+    if {"S", "P"} <= set(labels.values()) <= _INITIALS.keys():
+        labels = {column: _INITIALS[label] for column, label in labels.items()}
     if lone := _only_one_counts(block, labels):
         return lone
     has_deviations = any(spread_of(label) is not None for label in labels.values())
@@ -73,7 +76,7 @@ def _only_one_counts(block: Block, labels: dict[int, str]) -> tuple[list[int], l
 def _are_channels(block: Block, columns: list[int]) -> bool:
     """Whether settings give the second column its own unit, or it is the detector's voltage beside an ellipticity."""
     settings = [plain(line) for line in lines_above(block)]
-    if any(re.match(r"\W*y2 ?unit", line) for line in settings):
+    if any(re.match(r"\W*(?:y2 ?unit|unit ?y2)", line) for line in settings):
         return True
     volts = block.column(columns[1])
     return any(y_quantity(line) == CIRCULAR_DICHROISM for line in settings) and bool(

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from analysis.arrays import Vector
+from analysis.arrays import Indices, Vector
 
 
 @dataclass(frozen=True)
@@ -60,3 +60,16 @@ class Trend:
 
     def overlaps(self, other: "Trend") -> bool:
         return self.low < other.high and other.low < self.high
+
+
+def restarts(x: Vector) -> Indices:
+    """Where an axis in order jumps back over most of what it has covered. Overlapping detectors step back less."""
+    trend = Trend.of(x)
+    if not trend.step or trend.backward > 1 / 3:
+        return np.zeros(0, np.intp)
+    turns = np.flatnonzero(np.diff(x) * trend.step < 0) + 1
+    starts = np.append(0, turns)
+    covered = np.abs(x[turns - 1] - x[starts[:-1]])
+    jumps = turns[np.abs(x[turns] - x[turns - 1]) > 0.5 * np.maximum(covered, (trend.high - trend.low) / 2)]
+    lengths = np.diff([0, *jumps, len(x)])
+    return jumps if lengths.min() >= 3 and len(turns) - len(jumps) <= len(x) / 50 else jumps[:0]
