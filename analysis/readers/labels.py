@@ -28,7 +28,7 @@ WAVELENGTH_WORDS = (
     r"wave[ -]?len(?:gth|ght|th)?s?|wavel|wvl|wl|wav|lambda|λ|wellenla(?:e)?nge|longueurs? d.?.?onde"
     r"|longitud de onda|lunghezza d.?onda|comprimento de onda|golflengte|vaglangd|длина волны|波长|波長"
 )
-WAVENUMBER_WORDS = r"wave[ -]?numbers?|wavenum|wn|wellenzahl|nombre d.?onde|numero de onda"
+WAVENUMBER_WORDS = r"wave[ -]?numbers?|wavenum|wn|wellenzahl|nombre d.?onde|numero de onda|波数"
 _WAVELENGTH = word(WAVELENGTH_WORDS)
 _X = (
     (word(r"raman[ -]?shifts?|raman|rel\.? ?(?:1/cm|cm ?-1)|stokes shift"), quantities.RAMAN_SHIFT),
@@ -46,11 +46,13 @@ _X = (
 
 _ABSORBANCE = word(
     r"abs|absorb[ae]n(?:ces?|cia|za|z|tie|cy)|absorption|extin[ck]tion|optical density|o\.?d"
-    r"|log ?(?:10)? ?\(? ?1 ?/ ?[rt]"
+    r"|吸光度|log ?(?:10)? ?\(? ?1 ?/ ?[rt]"
 )
-_TRANSMITTANCE = word(r"trans|transmit+[ae]n(?:ce|cia|za)|transmissions?|transmittivity|% ?tr?|t ?[(\[/]? ?%")
-_REFLECTANCE = word(r"refl|reflect|reflectan(?:ce|cia)|reflectivity|refle(?:ct|x|kt)ion|% ?r|r ?[(\[/]? ?%")
-_INTENSITY = word(r"intensit(?:y|ies|e|at|aet|a)|intensidad|intens|int|counts?|cnts?|cts|cps|abundance")
+_TRANSMITTANCE = word(
+    r"trans|transmit+[ae]n(?:ce|cia|za)|transmissions?|transmittivity|透[过過射]率|% ?tr?|t ?[(\[/]? ?%"
+)
+_REFLECTANCE = word(r"refl|reflect|reflectan(?:ce|cia)|reflectivity|反射率|refle(?:ct|x|kt)ion|% ?r|r ?[(\[/]? ?%")
+_INTENSITY = word(r"intensit(?:y|ies|e|at|aet|a)|intensidad|intens|int|counts?|cnts?|cts|cps|abundance|[强強]度")
 _OTHER_Y = (
     (word(r"kubelka[ -]?munk|k-m|f\(r\)"), quantities.KUBELKA_MUNK),
     (word(r"circular ?dichroism|ellipticity|mdeg|milli ?degrees?|cd signal"), CIRCULAR_DICHROISM),

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import pairwise
 
@@ -13,7 +13,7 @@ from analysis.readers.labels import x_quantity
 from analysis.readers.table.blocks import Block
 from analysis.readers.table.grid import NUMBER, WORD
 from analysis.readers.table.header import missing_headings
-from analysis.readers.table.headings import AxisHint, axis_hint, is_general
+from analysis.readers.table.headings import AxisHint, axis_hint, is_by_product, is_general, progress
 from analysis.readers.table.trend import Trend, restarts
 
 NEARBY_LINES = 5
@@ -31,6 +31,8 @@ class AxisRow:
     shift: int
     """How many columns to the right of its cells the headings belong."""
     likeness: float
+    companions: dict[str, list[int]] = field(default_factory=dict)
+    """The columns of other stages at the same positions, by their wording: 'raw_400' beside 'absorbance_400'."""
 
 
 def find(block: Block) -> AxisRow | None:
@@ -42,8 +44,16 @@ def find(block: Block) -> AxisRow | None:
     for row in nearby:
         if row < block.rows[-1] and (axis := at(block, row)) and not _is_a_spectrum(block, axis):
             found.append(axis)
+    if len(found) > 1 and Trend.of(found[0].x).is_count:  # `rows` takes an axis from among the spectra's lines
+        found[1:] = [axis for axis in found[1:] if not _is_described_like_a_spectrum(block, axis, found[0])]
     # A line further down has to be clearly better, as wavelengths are below a line of pixel numbers.
     return max(found, key=lambda axis: axis.likeness - 0.5 * found.index(axis), default=None)
+
+
+def _is_described_like_a_spectrum(block: Block, axis: AxisRow, pixels: AxisRow) -> bool:
+    """Whether the line is labelled as an axis among numbers that are no positions."""
+    start = int(pixels.columns[0])
+    return axis.columns[0] < start and AxisHint.SPECTRAL in map(axis_hint, block.grid.row(axis.row, start))
 
 
 def at(block: Block, row: int, chosen: Indices | None = None) -> AxisRow | None:
@@ -58,7 +68,12 @@ def at(block: Block, row: int, chosen: Indices | None = None) -> AxisRow | None:
         spellings = {max(spellings, key=lambda key: len(spellings[key])): positions} if positions else {}
     if not spellings:
         return None
-    wording = max(spellings, key=lambda key: len(spellings[key]))
+    wording = max(spellings, key=lambda key: (len(spellings[key]), not is_by_product(key), progress(key)))
+    companions = {
+        other: [column + shift for column in group]
+        for other, group in spellings.items()
+        if other != wording and len(group) >= SHORTEST_PASS and [*group.values()] == [*spellings[wording].values()]
+    }
     columns, x = (np.array(values) for values in zip(*sorted(spellings[wording].items()), strict=True))
     if chosen is None:
         corner = _corner_cells(x) if columns[0] == 0 else 0
@@ -71,7 +86,8 @@ def at(block: Block, row: int, chosen: Indices | None = None) -> AxisRow | None:
     if not wording and grid.kinds[row, columns[1] - shift] == NUMBER:
         wording = grid.row(row, columns[1] - shift + 1)[-1].lstrip("+-0123456789.,eE ")
     share = len(x) / max(len(block.numeric), 1)
-    return AxisRow(row, columns, x, wording, shift, _likeness(x, wording) - 3 * (share < 0.3 and len(x) < 8))
+    likeness = _likeness(x, wording) - 3 * (share < 0.3 and len(x) < 8)
+    return AxisRow(row, columns, x, wording, shift, likeness, companions)
 
 
 def _spellings(block: Block, row: int) -> dict[str, dict[int, float]]:

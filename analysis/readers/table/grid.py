@@ -113,12 +113,9 @@ class Grid:
 
     def _chunks(self) -> Iterator[tuple[int, memoryview]]:
         """Whole lines, a few at a time, each with its line end."""
-        content, start = self.text.content, 0
-        while start < len(content):
-            end = content.find(b"\n", start + CHUNK_BYTES) + 1 or len(content)
-            chunk = memoryview(content)[start:end]
-            yield start, chunk if chunk[-1] == ord("\n") else memoryview(bytes(chunk) + b"\n")
-            start = end
+        for piece in in_whole_lines(self.text.content):
+            chunk = memoryview(self.text.content)[piece]
+            yield piece.start, chunk if chunk[-1] == ord("\n") else memoryview(bytes(chunk) + b"\n")
 
     @cached_property
     def _parsed(self) -> tuple[Matrix, NDArray[np.uint8]]:
@@ -142,6 +139,15 @@ class Grid:
         cell = self._cell(raw)
         value = self.text.marks.number(cell)
         return value, NUMBER if not math.isnan(value) else MISSING if is_missing(cell) else WORD if cell else EMPTY
+
+
+def in_whole_lines(content: bytes) -> Iterator[slice]:
+    """Pieces that are small enough to stay in the processor's cache."""
+    start = 0
+    while start < len(content):
+        end = content.find(b"\n", start + CHUNK_BYTES) + 1 or len(content)
+        yield slice(start, end)
+        start = end
 
 
 def count_in_rows(mask: Mask) -> Indices:

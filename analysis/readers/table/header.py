@@ -45,7 +45,7 @@ class Header:
         """Labels that have a line each, as in 'Column 2: counts', are all put into the last of those lines."""
         grid, columns = self.block.grid, self.block.numeric.tolist()
         rows = self.rows[: len(columns)][::-1]
-        if not 2 <= len(rows) == len(columns) <= FARTHEST_LABELS:
+        if not 2 <= len(rows) == len(columns):
             return []
         labels = []
         for number, row in enumerate(rows, 1):
@@ -56,7 +56,7 @@ class Header:
         if axis_hint(labels[0]) == AxisHint.NONE:
             return []
         at = dict(zip(columns, labels, strict=True))
-        self._cells = {row: [""] * grid.shape[1] for row in rows}
+        self.rows = rows[-1:]
         self._cells[rows[-1]] = [at.get(column, "") for column in range(grid.shape[1])]
         return rows[-1:]
 

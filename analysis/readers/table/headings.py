@@ -64,6 +64,7 @@ _GENERAL = word(
 )
 _DICHROISM = word(r"cd|circular ?dichroism")
 _ENDS_IN_QUANTITY = re.compile(r"(.*\w) (?:%? ?(?:Absorbance|Transmittance|Reflectance|Intensity))(?: ?\([^()]*\))?")
+_ENDS_IN_RUN = re.compile(r"(.+?),? ((?:run|trial) ?#?\d+)", re.IGNORECASE)
 _SPREAD = word(r"st(?:an)?d(?:ard)?[ .]*(?:dev|deviation|err|error)|st\.? ?dev|stdv|errors?|err|uncertainty|sigma")
 _SHORT_SPREAD = re.compile(r"(.*?)[\W_]*(?<![a-z])(?:std|sd|se|sem)\W*")
 _CONDITION = re.compile(
@@ -136,6 +137,8 @@ def own_name(label: str) -> str:
         return label
     if _DICHROISM.match(label.lower()) and is_general(label):
         return ""
+    if (run := _ENDS_IN_RUN.fullmatch(label)) and is_general(run[1]) and y_quantity(run[1]):
+        return run[2]
     if ending := _ENDS_IN_QUANTITY.fullmatch(label):
         label = ending[1]
     if not re.search(r"[:(\[]| - ", label):

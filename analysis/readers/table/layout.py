@@ -56,6 +56,8 @@ def readings(grid: Grid, source: str, limits: Limits, corrections: Corrections) 
         if across and (is_likelier or corrections.layout):
             in_rows = rows.read(grid, across, corrections)
             if in_rows and not corrections.layout and plate.is_drawn(grid, in_rows[0]):
+                if by_well := plate.read_titled(grid, in_rows[0]):
+                    return [by_well]
                 raise NoSpectra(
                     "It shows a plate's wells, and not spectra. Export the scan as a table of wavelengths and wells."
                 )

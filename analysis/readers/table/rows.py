@@ -8,6 +8,7 @@ import numpy as np
 from analysis.arrays import Indices
 from analysis.errors import UserError
 from analysis.names import distinct
+from analysis.quantities import RAMAN_SHIFT
 from analysis.readers.contract import Corrections
 from analysis.readers.labels import x_quantity, y_quantity
 from analysis.readers.table import axis_row
@@ -71,12 +72,14 @@ def read_lines(
     grid: Grid, axis: AxisRow, lines: Indices, corrections: Corrections, repeats: Indices = NO_LINES
 ) -> Reading | None:
     """The spectra among `lines`. An axis in row −1 is not in the file."""
+    axis, lines = _calibrated(grid, axis, lines)
     rows, footer = _spectrum_rows(grid, axis, lines)
     if not len(rows):
         return None
     _check_widths(grid, axis, rows)
     is_filled = (take(grid.kinds, rows, np.arange(grid.extents[rows].max())) != EMPTY).any(axis=0)
-    is_filled[axis.columns[axis.columns < len(is_filled)]] = False
+    spectral = np.concatenate([axis.columns, *axis.companions.values()])
+    is_filled[spectral[spectral < len(is_filled)]] = False
     described = np.flatnonzero(is_filled).tolist()
     labels = _labels(grid, axis, int(rows[0]), described)
     cells = dict(zip(described, grid.columns(rows, described), strict=True))
@@ -104,6 +107,8 @@ def read_lines(
         names, measured = [""], measured or y_quantity(names[0])
     part = Part(axis.x, take(grid.numbers, rows, axis.columns), names[:kept], metadata, along, measured)
     parts, said = _side_by_side(grid, axis, part)
+    if others := [f"“{wording}”" for wording in axis.companions]:
+        said.append(f"Took the columns headed “{axis.wording}” and left out {listed(others)}, at the same positions.")
     notes = [
         *said,
         *_spoilt_headings(axis, labels),
@@ -113,6 +118,23 @@ def read_lines(
     ]
     header_rows, name_columns = [axis.row] if axis.row >= 0 else [], [] if named is None else [named]
     return Reading("rows", parts, notes, header_rows, rows, axis.columns, [], name_columns, metadata_columns)
+
+
+def _calibrated(grid: Grid, axis: AxisRow, lines: Indices) -> tuple[AxisRow, Indices]:
+    """Under headings that only count pixels, lines labelled as axes are no spectra, and one of them is the axis."""
+    if axis.row < 0 or not Trend.of(axis.x).is_count:
+        return axis, lines
+    steps = np.diff(take(grid.numbers, lines, axis.columns[:20]), axis=1)
+    labels = {
+        row: cell
+        for row in lines[(steps > 0).all(axis=1) | (steps < 0).all(axis=1)].tolist()
+        for cell in grid.row(row, int(axis.columns[0]))
+        if axis_hint(cell) == AxisHint.SPECTRAL and is_general(cell)
+    }
+    if not labels:
+        return axis, lines
+    row = max(labels, key=lambda row: x_quantity(labels[row]) == RAMAN_SHIFT)
+    return replace(axis, x=grid.numbers[row, axis.columns], wording=labels[row]), np.setdiff1d(lines, list(labels))
 
 
 def _side_by_side(grid: Grid, axis: AxisRow, part: Part) -> tuple[list[Part], list[str]]:

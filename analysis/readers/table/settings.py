@@ -21,8 +21,8 @@ _X_KEY = re.compile(
     r"\W*(?:x[ -]?(?:axis|data)? ?(?:units?|mode|label|type|kind)|x[ -]?axis|unit ?x|axis ?unit\[1\])(?![a-z])(.*)"
 )
 _Y_KEY = re.compile(
-    r"\W*(?:y[ -]?(?:axis)? ?(?:units?|mode|label|type)|y[ -]?axis|unit ?y1?(?!\d)|axis ?(?:unit|type)\[0\]|data ?(?:unit|mode)"
-    r"|(?:measur\w+|photometric|ordinate) ?(?:mode|type)?|mode|technique)(?![a-z])(.*)"
+    r"\W*(?:y[ -]?(?:axis)? ?(?:units?|mode|label|type)|y[ -]?axis|axis ?(?:unit|type)\[0\]|data ?(?:unit|mode)"
+    r"|unit ?y1?(?!\d)|(?:measur\w+|photometric|ordinate) ?(?:mode|type)?|mode|technique)(?![a-z])(.*)"
 )
 _WORTH_READING = re.compile(
     r"unit|mode|axis|label|type|kind|technique|measur|ordinate|raman|grating|^\W*[a-z1/%][-a-z1/% ]{0,15}$", re.I
@@ -75,6 +75,11 @@ def stated_number(block: Block, key: str) -> float:
         if match := re.match(rf"\W*(?:{key})(?![a-z])[^\d-]*(-?[\d.,eE+]+)", line, re.IGNORECASE):
             return block.grid.text.marks.number(match[1])
     return np.nan
+
+
+def states_a_second_unit(block: Block) -> bool:
+    """Whether the settings speak of a second channel, such as a detector's voltage."""
+    return any(re.match(r"\W*(?:y2 ?unit|unit ?y2)", plain(line)) for line in lines_above(block))
 
 
 def lines_above(block: Block) -> list[str]:

@@ -12,6 +12,7 @@ from analysis.readers.table.blocks import Block
 from analysis.readers.table.header import Header
 from analysis.readers.table.headings import is_by_product, is_general, spread_of, stage
 from analysis.readers.table.part import Reading
+from analysis.readers.table.settings import states_a_second_unit
 from analysis.readers.table.trend import Trend
 from analysis.wording import listed
 
@@ -40,10 +41,8 @@ def _introduction(header: Header) -> str:
     return re.sub(r"[\W\d]", "", header.block.grid.line(header.rows[0])) if header.rows else ""
 
 
-def _titled(reading: Reading, header: Header) -> Reading:
-    """One of several blocks, with its lone spectrum named by the title above it."""
-    if len(reading.parts) != 1 or reading.parts[0].names != [""]:
-        return reading
+def _paragraph(header: Header) -> list[str]:
+    """The lines that introduce a block, without its labels."""
     grid = header.block.grid
     paragraph: list[str] = []
     for row in header.rows:
@@ -51,6 +50,14 @@ def _titled(reading: Reading, header: Header) -> Reading:
             paragraph.insert(0, grid.line(row))
         if paragraph and row and not grid.extents[row - 1] and (not header.label_rows or row < header.label_rows[0]):
             break
+    return paragraph
+
+
+def _titled(reading: Reading, header: Header, paragraph: list[str]) -> Reading:
+    """One of several blocks, with its lone spectrum named by the title above it."""
+    if len(reading.parts) != 1 or reading.parts[0].names != [""]:
+        return reading
+    grid = header.block.grid
     lines = [*paragraph, *(grid.line(row) for row in header.rows if row not in header.label_rows)]
     named = (re.match(r"\W*(?:sample ?)?(?:name|title|id|sample)\s*[:=]\s*(.+)", line, re.I) for line in lines)
     titles = [match[1] for match in named if match]
@@ -66,8 +73,14 @@ def together(tables: list[tuple[Header, Reading]]) -> list[Reading]:
     """Each under its title. Of tables that give the same spectra as other quantities, only the most processed."""
     if len(tables) == 1:
         return [tables[0][1]]
-    readings = [_titled(reading, header) for header, reading in tables]
-    stated = [_what_is_measured(header) for header, _ in tables]
+    headers = [header for header, _ in tables]
+    paragraphs = [_paragraph(header) for header in headers]
+    paragraphs[0] = paragraphs[0][-len(paragraphs[1]) :]  # without the title of the whole file
+    readings = [_titled(reading, header, lines) for (header, reading), lines in zip(tables, paragraphs, strict=True)]
+    if _are_channels(headers) and all(_same_spectra(tables[0][1], reading) for _, reading in tables):
+        note = "Took the first table: those after it are other channels of the instrument."
+        return [replace(tables[0][1], notes=[note, *tables[0][1].notes])]
+    stated = [_what_is_measured(header) for header in headers]
     if not all(stated) or len(set(stated)) < len(stated) or not all(_same_spectra(readings[0], r) for r in readings):
         return readings
     best = max(stated, key=lambda title: (not _accompanies(title), stage(title)))
@@ -76,6 +89,11 @@ def together(tables: list[tuple[Header, Reading]]) -> list[Reading]:
     parts = [replace(part, y_quantity=part.y_quantity or y_quantity(best)) for part in kept.parts]
     note = f"Took the table “{best}” and left out {others}, of the same samples."
     return [replace(kept, parts=parts, notes=[note, *kept.notes])]
+
+
+def _are_channels(headers: list[Header]) -> bool:
+    """Whether one list of settings gives several units for all the tables, as files put end to end don't."""
+    return states_a_second_unit(headers[0].block) and not states_a_second_unit(headers[1].block)
 
 
 def _what_is_measured(header: Header) -> str:

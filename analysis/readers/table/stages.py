@@ -1,6 +1,5 @@
 """Which of the columns beside an axis are samples, and which are only stages or by-products of a measurement."""
 
-import re
 from collections import Counter, defaultdict
 from itertools import permutations
 
@@ -10,7 +9,7 @@ from analysis.arrays import Vector
 from analysis.readers.labels import CIRCULAR_DICHROISM, plain, y_quantity
 from analysis.readers.table.blocks import Block
 from analysis.readers.table.headings import Stage, is_by_product, is_general, own_name, spread_of, stage
-from analysis.readers.table.settings import lines_above
+from analysis.readers.table.settings import lines_above, states_a_second_unit
 from analysis.wording import listed
 
 MOST_CHANNELS = 8
@@ -75,11 +74,10 @@ def _only_one_counts(block: Block, labels: dict[int, str]) -> tuple[list[int], l
 
 def _are_channels(block: Block, columns: list[int]) -> bool:
     """Whether settings give the second column its own unit, or it is the detector's voltage beside an ellipticity."""
-    settings = [plain(line) for line in lines_above(block)]
-    if any(re.match(r"\W*(?:y2 ?unit|unit ?y2)", line) for line in settings):
+    if states_a_second_unit(block):
         return True
     volts = block.column(columns[1])
-    return any(y_quantity(line) == CIRCULAR_DICHROISM for line in settings) and bool(
+    return any(y_quantity(line) == CIRCULAR_DICHROISM for line in lines_above(block)) and bool(
         ((volts > 100) & (volts < 1500)).all()
     )
 

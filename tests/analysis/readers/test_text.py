@@ -7,8 +7,8 @@ from analysis import quantities
 from analysis.errors import UserError
 from analysis.limits import Limits
 from analysis.readers import table, text
-from analysis.readers.table.grid import Grid
-from tests.tables import NAMES, X, Y, assert_holds, down, in_columns, in_rows, line, read
+from analysis.readers.table.grid import CHUNK_BYTES, Grid
+from tests.tables import NAMES, X, Y, assert_holds, down, in_columns, in_rows, line, names_of, read
 
 PAIR = down(X, Y[0])
 
@@ -219,3 +219,11 @@ def test_metadata_with_decimal_points_does_not_unsettle_grouped_values():
 def test_a_minus_sign_in_a_unit_is_not_taken_for_another_encoding():
     (spectra,) = read("Wavenumber (cm−1);dye−2\n" + PAIR.replace(",", ";")).blocks
     assert spectra.names == ("dye−2",)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_a_large_file_keeps_a_letter_that_comes_only_at_its_end(encoding):
+    names = [*(f"run {number}" for number in range(7000)), "Öl, 25 °C"]
+    content = in_rows(sep=";", names=names, values=np.resize(Y, (len(names), len(X))))
+    assert len(content) > CHUNK_BYTES
+    assert names_of(read(content.encode(encoding)))[-1] == names[-1]

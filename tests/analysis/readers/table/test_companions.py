@@ -70,3 +70,62 @@ def test_of_stages_side_by_side_the_last_is_read():
 def test_conditions_side_by_side_are_all_read():
     names = [f"{name} {title}" for title in ("raw milk", "boiled") for name in NAMES]
     assert_holds(read(side_by_side("raw milk", "boiled")), np.vstack([Y + 1, Y]), names=names)
+
+
+def test_of_stages_in_the_headings_the_last_is_read():
+    headings = [f"{stage}_{x}" for stage in ("dark", "raw", "absorbance") for x in X]
+    found = read(line("name", headings) + "".join(line(n, LAMP, y + 1, y) for n, y in zip(NAMES, Y, strict=True)))
+    assert_holds(found, Y, names=NAMES)
+    assert not found.blocks[0].metadata
+
+
+@pytest.mark.parametrize(
+    ("labels", "names"),
+    [
+        (("Absorbance Run #1", "Transmittance (%) Run #1"), ["Run #1"]),
+        (("吸光度", "透过率(%)"), ["run"]),
+    ],
+)
+def test_transmittance_beside_its_absorbance_is_no_sample(labels, names):
+    found = read(line("nm", labels) + down(X, Y[0], 100 * 10 ** -Y[0]))
+    assert_holds(found, Y[0], names=names)
+    assert found.blocks[0].y_quantity == quantities.ABSORBANCE
+
+
+def test_listed_labels_name_the_spectra():
+    labels = "".join(f"Column {number}: {name}\n" for number, name in enumerate(("Wavelength", *NAMES), 1))
+    assert_holds(read("Plot of three dyes\n" + labels + down(X, *Y, sep=" ")), Y, names=NAMES)
+
+
+def test_the_title_of_the_file_does_not_name_its_first_block():
+    runs = "".join(f"{name}\nnm,Abs\n" + down(X, y) + "\n" for name, y in zip(NAMES, Y, strict=True))
+    assert_holds(read("Export format 2\n" + runs), Y, names=NAMES)
+
+
+def test_a_second_table_in_a_second_unit_is_another_channel():
+    settings, headings = "YUNITS,CD [mdeg]\nY2UNITS,HT [V]\n", line("", [20, 30, 40])
+    first, second = (f"Channel {number}\n{headings}" + down(X, *y) for number, y in ((1, Y), (2, Y + 300)))
+    assert_holds(read(settings + first + second), Y)
+    assert len(names_of(read(settings + first + settings + second))) == 6
+
+
+def test_a_labelled_line_under_pixel_numbers_is_the_axis():
+    lines = [line(1, "Wavelength", 10, X), *(line(1, name, 10, y) for name, y in zip(NAMES, Y, strict=True))]
+    assert_holds(read(line("Run", "Note", "Gain", np.arange(len(X))) + "".join(lines)), Y, names=NAMES)
+
+
+def test_plates_under_titles_give_a_spectrum_for_each_well():
+    wells = np.round(np.random.default_rng(3).random((8, 12, 4)), 3)
+
+    def plates(positions):
+        return "".join(
+            f"Ex: 350 nm, Em: {x} nm\n\n{line('', np.arange(1, 13))}"
+            + "".join(line(letter, row) for letter, row in zip("ABCDEFGH", wells[:, :, place], strict=True))
+            for place, x in enumerate(positions)
+        )
+
+    found = read(plates(X[:4]))
+    assert_holds(found, wells.reshape(96, 4), X[:4])
+    assert names_of(found)[11:13] == ("A12", "B1")
+    with pytest.raises(UserError, match="plate's wells"):
+        read(plates([450] * 4))
