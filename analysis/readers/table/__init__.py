@@ -2,7 +2,8 @@
 
 `dialect` and `grid` make cells of text, `blocks` finds the numbers, and `layout` decides which way the spectra lie.
 `rows`, `columns` and `long` read the usual layouts, and `plate`, `wrapped` and `single_column` the rarer ones.
-`stages` and `siblings` tell samples from what only accompanies them; `header`, `headings` and `settings` name things.
+`groups` pairs columns with their axes. `stages`, `row_stages` and `siblings` tell samples from what only accompanies
+them; `header`, `headings` and `settings` name things.
 """
 
 from collections.abc import Iterator

@@ -56,9 +56,9 @@ _ORDERS_SAMPLES = word(
 )
 
 _CORRECTED = r"processed|corrected|corr|subtracted|substracted|normali[sz]ed|smoothed|calibrated|net"
-_BY_PRODUCT = r"dark|dunkel|ref|reference|referenz|background|bkg|bg|baseline|white ref(?:erence)?"
+_BY_PRODUCT = r"dark|ref|reference|(?:dunkel|referenz)(?:spektrum)?|background|bkg|bg|baseline|white ref(?:erence)?"
 _GENERAL = word(
-    rf"{_CORRECTED}|{_BY_PRODUCT}|{_AXIS}|{_X_UNITS}|raw|scope|sample|target|tgt|signal|data|spectrum|spectra|values?"
+    rf"{_CORRECTED}|{_BY_PRODUCT}|{_AXIS}|{_X_UNITS}|raw|rohdaten|scope|sample|target|tgt|signal|data|spectrum|spectra|values?"
     r"|y|axis|mean|average|avg|latest|units?|unitless|arb|arbitrary|a\.?u|mau|adu|dn|norm|rad|irr|tr|ccd|mm|raman"
     r"|relative|percent|for|of|or|in|log|optical|density|kubelka|munk|mode|micro ?amps|volts|absolute|(?:[sr]\dc?)+"
 )
@@ -172,7 +172,7 @@ def stage(label: str) -> Stage:
         return Stage.CALIBRATED
     if word(rf"{_CORRECTED}|s\dc").search(text):
         return Stage.CORRECTED
-    return Stage.RAW if word("raw|scope").search(text) else Stage.SIGNAL
+    return Stage.RAW if word("raw|rohdaten|scope").search(text) else Stage.SIGNAL
 
 
 def progress(label: str) -> tuple[Stage, bool]:
@@ -192,6 +192,8 @@ def is_by_product(label: str) -> bool:
     if is_general(label) and word(_BY_PRODUCT).search(text):
         is_a_standard = is_numbered and "ref" in text
         return not is_a_standard and not word(rf"{_CORRECTED}|for").search(text) and not _is_quotient(text)
+    if text.startswith("t°"):
+        return True
     words = _words(label)
     if _SPREAD.search(text):
         return bool(re.search(rf"(?:{_SPREAD.pattern})$", words)) and not re.search(r"\d$", text)

@@ -46,7 +46,7 @@ def readings(grid: Grid, source: str, limits: Limits, corrections: Corrections) 
         raise NoSpectra("It holds no table of numbers.")
     main = max(found, key=lambda block: block.size)
     if (lone := max(found, key=lambda block: len(block.rows))).size < len(lone.rows) > main.size:
-        return [_single_column(lone, corrections)]
+        return [single_column.read_apart(found) or _single_column(lone, corrections)]
 
     header = Header(blocks.trimmed(main), corrections.header_row)
     down = axis_column.find(header) if corrections.x_column is None and corrections.layout != "rows" else None

@@ -8,16 +8,22 @@ import numpy as np
 from analysis.arrays import Indices
 from analysis.errors import UserError
 from analysis.names import distinct
-from analysis.quantities import RAMAN_SHIFT
 from analysis.readers.contract import Corrections
 from analysis.readers.labels import x_quantity, y_quantity
 from analysis.readers.table import axis_row
 from analysis.readers.table.axis_row import AxisRow
 from analysis.readers.table.blocks import Block
 from analysis.readers.table.grid import EMPTY, NUMBER, WORD, Grid, count_in_rows, take
-from analysis.readers.table.headings import AxisHint, axis_hint, is_general, names_samples, own_name, progress
+from analysis.readers.table.headings import (
+    AxisHint,
+    axis_hint,
+    is_general,
+    names_samples,
+    own_name,
+)
 from analysis.readers.table.numerals import is_missing
 from analysis.readers.table.part import Part, Reading, left_out, skipped_lines, stray_words
+from analysis.readers.table.row_stages import calibrated, side_by_side, without_companions
 from analysis.readers.table.trend import Trend
 from analysis.wording import listed
 
@@ -63,7 +69,10 @@ def _further_axes(grid: Grid, axis: AxisRow, below: Indices) -> tuple[Indices, I
         new = Trend.of(x)
         is_like = new.even and not new.backward and new.overlaps(own) and new.points >= 10 and not own.is_count
         same_corner = corner is not None and grid.row(row, 1)[0] == corner and bool(corner or new.even)
-        if (same_corner and new.overlaps(own)) or (is_like and (corner is None or not grid.extents[row - 1])):
+        is_labelled = axis.columns[0] > 1 and axis_hint(grid.row(row, int(axis.columns[0]))[-1]) == AxisHint.SPECTRAL
+        if ((same_corner or is_labelled) and new.overlaps(own)) or (
+            is_like and (corner is None or not grid.extents[row - 1])
+        ):
             others.append(row)
     return np.array(repeats, np.intp), np.array(others, np.intp)
 
@@ -72,8 +81,9 @@ def read_lines(
     grid: Grid, axis: AxisRow, lines: Indices, corrections: Corrections, repeats: Indices = NO_LINES
 ) -> Reading | None:
     """The spectra among `lines`. An axis in row −1 is not in the file."""
-    axis, lines = _calibrated(grid, axis, lines)
+    axis, lines = calibrated(grid, axis, lines)
     rows, footer = _spectrum_rows(grid, axis, lines)
+    rows, companions = without_companions(grid, axis, rows)
     if not len(rows):
         return None
     _check_widths(grid, axis, rows)
@@ -106,59 +116,20 @@ def read_lines(
     if kept == 1 and not own_name(names[0]):
         names, measured = [""], measured or y_quantity(names[0])
     part = Part(axis.x, take(grid.numbers, rows, axis.columns), names[:kept], metadata, along, measured)
-    parts, said = _side_by_side(grid, axis, part)
+    parts, said = side_by_side(grid, axis, part)
     if others := [f"“{wording}”" for wording in axis.companions]:
         said.append(f"Took the columns headed “{axis.wording}” and left out {listed(others)}, at the same positions.")
+    told = np.append(repeats, companions)
     notes = [
         *said,
+        *left_out(grid, companions, "as no sample"),
         *_spoilt_headings(axis, labels),
         *stray_words(grid, rows, axis.columns),
-        *skipped_lines(grid, np.union1d(rows, repeats[(repeats > rows[0]) & (repeats < rows[-1])])),
+        *skipped_lines(grid, np.union1d(rows, told[(told > rows[0]) & (told < rows[-1])])),
         *left_out(grid, footer, "below the spectra"),
     ]
     header_rows, name_columns = [axis.row] if axis.row >= 0 else [], [] if named is None else [named]
     return Reading("rows", parts, notes, header_rows, rows, axis.columns, [], name_columns, metadata_columns)
-
-
-def _calibrated(grid: Grid, axis: AxisRow, lines: Indices) -> tuple[AxisRow, Indices]:
-    """Under headings that only count pixels, lines labelled as axes are no spectra, and one of them is the axis."""
-    if axis.row < 0 or not Trend.of(axis.x).is_count:
-        return axis, lines
-    steps = np.diff(take(grid.numbers, lines, axis.columns[:20]), axis=1)
-    labels = {
-        row: cell
-        for row in lines[(steps > 0).all(axis=1) | (steps < 0).all(axis=1)].tolist()
-        for cell in grid.row(row, int(axis.columns[0]))
-        if axis_hint(cell) == AxisHint.SPECTRAL and is_general(cell)
-    }
-    if not labels:
-        return axis, lines
-    row = max(labels, key=lambda row: x_quantity(labels[row]) == RAMAN_SHIFT)
-    return replace(axis, x=grid.numbers[row, axis.columns], wording=labels[row]), np.setdiff1d(lines, list(labels))
-
-
-def _side_by_side(grid: Grid, axis: AxisRow, part: Part) -> tuple[list[Part], list[str]]:
-    """A part for each pass through the axis. Where the titles over them name stages, only the most processed."""
-    passes = axis_row.passes(axis.x)
-    if len(passes) == 1:
-        return [part], []
-    above = dict(enumerate(grid.row(axis.row - 1))) if axis.row > 0 else {}
-    titles = [above.get(int(axis.columns[own.start]), "") or str(number) for number, own in enumerate(passes, 1)]
-    last = max(map(progress, titles))
-    earlier = {title: None for title in titles if progress(title) < last and is_general(title)}
-    kept = [(own, title) for own, title in zip(passes, titles, strict=True) if title not in earlier]
-    parts = [
-        replace(
-            part,
-            x=part.x[own],
-            values=part.values[:, own],
-            names=[f"{name} {title}" if name and len(kept) > 1 else name for name in part.names],
-            y_quantity=part.y_quantity or y_quantity(title),
-        )
-        for own, title in kept
-    ]
-    others = [f"“{title}”" for title in earlier]
-    return parts, [f"Took “{kept[0][1]}” and left out {listed(others)}, of the same samples."] if others else []
 
 
 def _spectrum_rows(grid: Grid, axis: AxisRow, lines: Indices) -> tuple[Indices, Indices]:

@@ -5,10 +5,11 @@ import re
 import numpy as np
 
 from analysis.arrays import Vector
+from analysis.readers.labels import x_quantity, y_quantity
 from analysis.readers.table.blocks import Block
 from analysis.readers.table.grid import Grid
 from analysis.readers.table.part import Part, Reading
-from analysis.readers.table.settings import MOST_LINES, stated_number
+from analysis.readers.table.settings import MOST_LINES, lines_above, stated_number
 from analysis.readers.table.trend import Trend
 
 LONGEST_PREAMBLE = 10
@@ -42,6 +43,22 @@ def read(block: Block) -> Reading | None:
         note = "The file gives counts and no axis, so the positions are the channels, numbered from 0."
         return reading(np.arange(float(len(numbers))), numbers, note)
     return None
+
+
+def read_apart(found: list[Block]) -> Reading | None:
+    """All the positions, evenly spaced, and under another title as many values."""
+    longest = max(len(block.rows) for block in found)
+    lists = [block for block in found if len(block.rows) == longest]
+    if len(lists) != 2 or longest <= LONGEST_PREAMBLE or any(len(block.numeric) != 1 for block in lists):
+        return None
+    x, values = (block.column(int(block.numeric[0])) for block in lists)
+    positions = Trend.of(x)
+    if not positions.even or positions.onward < 1:
+        return None
+    along, measured = (" ".join(lines_above(block)[:1]) for block in lists)
+    part = Part(x, values[None, :], [""], {}, x_quantity(along), y_quantity(measured))
+    note = "Took the first list of numbers as the positions of the second."
+    return Reading("columns", [part], [note], [], lists[1].rows, lists[1].numeric)
 
 
 def read_line(grid: Grid) -> Reading | None:

@@ -1,18 +1,20 @@
 """Which of the columns beside an axis are samples, and which are only stages or by-products of a measurement."""
 
+import re
 from collections import Counter, defaultdict
 from itertools import permutations
 
 import numpy as np
 
 from analysis.arrays import Vector
-from analysis.readers.labels import CIRCULAR_DICHROISM, plain, y_quantity
+from analysis.readers.labels import CIRCULAR_DICHROISM, plain, x_quantity, y_quantity
 from analysis.readers.table.blocks import Block
 from analysis.readers.table.headings import Stage, is_by_product, is_general, own_name, spread_of, stage
 from analysis.readers.table.settings import lines_above, states_a_second_unit
 from analysis.wording import listed
 
 MOST_CHANNELS = 8
+_STATISTIC = re.compile(r"mean|average|median|sum|min(?:imum)?|max(?:imum)?", re.IGNORECASE)
 _INITIALS = {"D": "Dark", "R": "Reference", "S": "Sample", "P": "Processed"}
 
 
@@ -29,7 +31,7 @@ def samples_among(block: Block, labels: dict[int, str]) -> tuple[list[int], list
     measured = {
         column: label
         for column, label in labels.items()
-        if not is_by_product(label) and not _is_deviation(label, headings)
+        if not is_by_product(label) and not _is_deviation(label, headings) and not _is_setting(block, column, label)
     } or labels
     dichroic = [column for column, label in measured.items() if is_general(label) and stage(label) == Stage.DICHROISM]
     kept = dichroic or _most_processed(block, measured)
@@ -52,9 +54,17 @@ def _is_deviation(label: str, headings: Counter[str]) -> bool:
     return is_general(subject) or any(f"{subject}{middle}" in headings for middle in ("", " mean", " avg", " average"))
 
 
+def _is_setting(block: Block, column: int, label: str) -> bool:
+    """One wavelength throughout, such as the excitation's."""
+    return label.endswith((")", "]")) and bool(x_quantity(label)) and not _varies(block.column(column))
+
+
 def _only_one_counts(block: Block, labels: dict[int, str]) -> tuple[list[int], list[str]] | None:
     """Of a few columns that name no samples, the one that the others merely accompany."""
     columns = list(labels)
+    means = [column for column, label in labels.items() if label.lower() in ("mean", "average")]
+    if len(means) == 1 and all(_STATISTIC.fullmatch(label) for label in labels.values()):
+        return means, [f"Took “{labels[means[0]]}” and left out the other statistics of the same readings."]
     is_unlabelled = not any(labels.values())
     if is_unlabelled and len(columns) <= MOST_CHANNELS and _are_channels(block, columns):
         return columns[:1], [f"Took column {columns[0] + 1}: those after it are other channels of the instrument."]

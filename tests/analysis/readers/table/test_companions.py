@@ -24,6 +24,13 @@ ONE_SPECTRUM = {
     + down(X, Y[0], Y[1], sep=" "),
     "a pair for each signal": "nm,Dark,nm,Reference,nm,Absorbance\n" + down(X, Y[1], X, LAMP, X, Y[0]),
     "a time for each point": "Wavelength,Absorbance,Measurement time(s)\n" + down(X, Y[0], (X - 400) / 50),
+    "a temperature for each point": "Wavelength,T° Read 1,Abs\n" + down(X, LAMP, Y[0]),
+    "one excitation throughout": "Ex (nm),Em (nm),Intensity\n" + down("280", X, Y[0]),
+    "statistics": "nm,Sum,Average,Minimum,Maximum\n" + down(X, 9 * Y[0], Y[0], Y[0] - 0.01, Y[0] + 0.02),
+    "stages in German": "nm;Dunkelspektrum;Rohdaten;Extinktion\n" + down(X, LAMP, Y[1], Y[0], sep=";"),
+    "stages in rows": line("nm", X) + line("Dark", LAMP) + line("Sample", Y[1]) + line("Absorbance", Y[0]),
+    "unlabelled wavenumbers": down(X, np.round(1e7 / X, 1), Y[0]),
+    "positions, then values": "[Wavelengths]\n" + down(X) + "[Absorbance]\n" + down(Y[0]),
 }
 
 
@@ -129,3 +136,29 @@ def test_plates_under_titles_give_a_spectrum_for_each_well():
     assert names_of(found)[11:13] == ("A12", "B1")
     with pytest.raises(UserError, match="plate's wells"):
         read(plates([450] * 4))
+
+
+def test_unlabelled_raman_shifts_beside_their_wavelengths_are_the_axis():
+    shifts = np.round(1e7 / 395 - 1e7 / X, 1)
+    found = read(down(X, shifts, Y[0]))
+    assert_holds(found, Y[0], shifts)
+    assert found.blocks[0].x_quantity == quantities.RAMAN_SHIFT
+
+
+def test_lines_of_conditions_are_no_samples_and_a_dark_sample_is_one():
+    names = ("dark", "milk", "white")
+    samples = "".join(line(name, y) for name, y in zip(names, Y, strict=True))
+    assert_holds(read(line("nm", X) + line("Temp. [°C]", LAMP) + samples), Y, names=names)
+
+
+def test_each_row_may_have_a_labelled_axis_of_its_own():
+    text = "".join(line(n, "Wavelength", X + i / 10) + line(n, "Abs", Y[i]) for i, n in enumerate(NAMES))
+    found = read(text)
+    np.testing.assert_allclose([block.x for block in found.blocks], [X, X + 0.1, X + 0.2])
+    np.testing.assert_allclose([block.values[0] for block in found.blocks], Y)
+
+
+def test_a_short_table_beside_a_spectrum_is_left_out():
+    found = read("nm,Abs,,Peak,Height\n" + down(LONG_X, LONG_Y, "", [450, 540, 630], [0.5, 0.9, 0.7]))
+    assert_holds(found, LONG_Y, LONG_X)
+    assert "short table" in found.notes[0]

@@ -1,0 +1,78 @@
+"""Where spectra lie in rows: the lines and stretches that are axes, conditions or earlier stages, and not samples."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from analysis.arrays import Indices
+from analysis.quantities import RAMAN_SHIFT
+from analysis.readers.labels import x_quantity, y_quantity
+from analysis.readers.table import axis_row
+from analysis.readers.table.axis_row import AxisRow
+from analysis.readers.table.grid import Grid, take
+from analysis.readers.table.headings import (
+    AxisHint,
+    axis_hint,
+    is_by_product,
+    is_general,
+    progress,
+)
+from analysis.readers.table.part import Part
+from analysis.readers.table.stages import MOST_CHANNELS
+from analysis.readers.table.trend import Trend
+from analysis.wording import listed
+
+
+def calibrated(grid: Grid, axis: AxisRow, lines: Indices) -> tuple[AxisRow, Indices]:
+    """Under headings that only count pixels, lines labelled as axes are no spectra, and one of them is the axis."""
+    if axis.row < 0 or not Trend.of(axis.x).is_count:
+        return axis, lines
+    steps = np.diff(take(grid.numbers, lines, axis.columns[:20]), axis=1)
+    labels = {
+        row: cell
+        for row in lines[(steps > 0).all(axis=1) | (steps < 0).all(axis=1)].tolist()
+        for cell in grid.row(row, int(axis.columns[0]))
+        if axis_hint(cell) == AxisHint.SPECTRAL and is_general(cell)
+    }
+    if not labels:
+        return axis, lines
+    row = max(labels, key=lambda row: x_quantity(labels[row]) == RAMAN_SHIFT)
+    return replace(axis, x=grid.numbers[row, axis.columns], wording=labels[row]), np.setdiff1d(lines, list(labels))
+
+
+def side_by_side(grid: Grid, axis: AxisRow, part: Part) -> tuple[list[Part], list[str]]:
+    """A part for each pass through the axis. Where the titles over them name stages, only the most processed."""
+    passes = axis_row.passes(axis.x)
+    if len(passes) == 1:
+        return [part], []
+    above = dict(enumerate(grid.row(axis.row - 1))) if axis.row > 0 else {}
+    titles = [above.get(int(axis.columns[own.start]), "") or str(number) for number, own in enumerate(passes, 1)]
+    last = max(map(progress, titles))
+    earlier = {title: None for title in titles if progress(title) < last and is_general(title)}
+    kept = [(own, title) for own, title in zip(passes, titles, strict=True) if title not in earlier]
+    parts = [
+        replace(
+            part,
+            x=part.x[own],
+            values=part.values[:, own],
+            names=[f"{name} {title}" if name and len(kept) > 1 else name for name in part.names],
+            y_quantity=part.y_quantity or y_quantity(title),
+        )
+        for own, title in kept
+    ]
+    others = [f"“{title}”" for title in earlier]
+    return parts, [f"Took “{kept[0][1]}” and left out {listed(others)}, of the same samples."] if others else []
+
+
+def without_companions(grid: Grid, axis: AxisRow, rows: Indices) -> tuple[Indices, Indices]:
+    """The samples, and the first lines that hold a condition, 'Time [s]', or the raw readings of one measurement."""
+    if axis.columns[0] != 1 or axis.row < 0 or not len(rows):
+        return rows, rows[:0]
+    labels = grid.columns(rows[:MOST_CHANNELS], [0])[0]
+    is_one = len(set(labels)) == len(rows) and all(is_general(label) and not label[-1].isdigit() for label in labels)
+    is_companion = [is_by_product(label) and (is_one or label.endswith((")", "]"))) for label in labels]
+    if is_one:
+        last = max(map(progress, labels))
+        is_companion = [known or progress(label) < last for known, label in zip(is_companion, labels, strict=True)]
+    places = np.flatnonzero(is_companion)
+    return (np.delete(rows, places), rows[places]) if len(places) < len(rows) else (rows, rows[:0])
