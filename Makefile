@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint bench browser pins
+.PHONY: run test lint bench pictures browser pins
 
 run: .venv/run-installed
 	$(BIN)/spectral-pca serve
@@ -16,6 +16,9 @@ lint: .venv/dev-installed
 
 bench: browser
 	$(BIN)/python -m benchmarks $(ONLY)
+
+pictures: browser
+	SPECTRAL_PCA_PICTURES=docs/images $(BIN)/pytest tests/browser/test_tour.py
 
 browser: .venv/dev-installed
 	$(BIN)/python tests/chromium.py

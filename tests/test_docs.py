@@ -1,0 +1,48 @@
+import re
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from analysis.pca import fit
+from analysis.recipe import Recipe
+from analysis.steps import STEPS, baseline, parse_step
+from components import params
+from components.view import View
+from tests.made import mixed
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def text_of(name):
+    return (ROOT / name).read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_to_a_file_and_a_heading(page):
+    prose = re.sub(r"```.*?```", "", text_of(page), flags=re.DOTALL)
+    for name, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", prose):
+        target = page.parent / name if name else page
+        assert target.is_file(), name
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", text_of(target), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings]
+
+
+def test_the_step_that_the_architecture_shows_works_as_written(monkeypatch):
+    code = re.search(r"## Adding a step.*?```python\n(.*?)```", text_of("docs/architecture.md"), re.DOTALL)[1]
+    names = dict(vars(baseline))
+    exec(code, names)
+    monkeypatch.setitem(STEPS, "offset", names["Offset"])
+    spectra = mixed()
+    model = fit(spectra, Recipe((parse_step("offset:percentile=50"),)))
+    expected = spectra.values - np.median(spectra.values, axis=1, keepdims=True)
+    np.testing.assert_allclose(model.treatment.mean, expected.mean(axis=0))
+
+
+def test_each_shared_entry_of_a_link_is_documented_with_an_example_that_reads():
+    rows = re.findall(r"^\| (`.*?`) \| .* \| `(.*)` \|$", text_of("docs/explore.md"), re.MULTILINE)
+    examples = {name: example for names, example in rows for name in re.findall(r"`(.*?)`", names)}
+    for param in params.SHARED:
+        assert param.write(View("/", examples)[param])
