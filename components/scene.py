@@ -105,7 +105,7 @@ class Scene:
     @cached_property
     def distances(self) -> Distances:
         """T² and Q of all the samples."""
-        key = ("distances", self.recipe, self.k, self.view[params.UNKNOWNS])
+        key = ("distances", self.recipe, self.k, self.unknowns and self.unknowns.id)
         return self.remember(key, lambda: self.samples.distances(np.arange(len(self.samples)), self.k))
 
     @cached_property
@@ -125,7 +125,8 @@ class Scene:
     @cached_property
     def colouring(self) -> Colouring:
         """It doesn't depend on the fit, so a refit finds it ready."""
-        key = "colouring", *(self.view.text(each) for each in (params.UNKNOWNS, params.EXCLUDED, params.HELD_OUT))
+        aside = self.view.text(params.EXCLUDED), self.view.text(params.HELD_OUT)
+        key = "colouring", self.unknowns and self.unknowns.id, aside
         return self.remember((key, self.colour_column), lambda: colouring(self.samples, self.colour_column))
 
     @cached_property
@@ -158,7 +159,10 @@ class Scene:
         return self.view.having(params.FLIPS, tuple(flips))
 
     def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
-        """A result for this data set, from the worker's cache. The key has to hold all else that it depends on."""
+        """A result for this data set, from the worker's cache. The key has to hold all else that it depends on.
+
+        An id in the key has to come from something that was opened, or a hit would skip the check of access.
+        """
         return cache.remember((self.dataset.id, key), compute)
 
     def _rows(self, param: Param[Indices], there: int) -> Indices:

@@ -10,7 +10,6 @@ from analysis.readers.decoding import as_utf8
 from analysis.readers.foreign import is_foreign
 from analysis.readers.table import dialect
 from analysis.readers.table.dialect import Delimited
-from analysis.readers.table.grid import CHUNK_BYTES, in_whole_lines
 
 _CONTROL_CODES = re.compile(rb"[\x00-\x08\x0e-\x19]")
 
@@ -27,12 +26,4 @@ def read(file: File, limits: Limits, corrections: Corrections) -> Found:
 
 
 def delimited(file: File, of_words: bool = False) -> Delimited:
-    return dialect.from_text(_utf8(file.content).rstrip(b"\0\x1a"), of_words)
-
-
-def _utf8(content: bytes) -> bytes:
-    """A large file that is UTF-8 already is never held as text, which would take up to four times its size."""
-    if len(content) <= CHUNK_BYTES:
-        return as_utf8(content)
-    pieces = (content[piece] for piece in in_whole_lines(content))
-    return content if all(as_utf8(piece) is piece for piece in pieces) else as_utf8(content)
+    return dialect.from_text(as_utf8(file.content).rstrip(b"\0\x1a"), of_words)
