@@ -8,13 +8,14 @@ import numpy as np
 from analysis.arrays import Indices, Mask, Vector
 from analysis.conversion import with_x_quantity
 from analysis.errors import UserError
-from analysis.interpolation import onto, slack
+from analysis.interpolation import onto, reaching, slack
 from analysis.pick import spans_in_words
-from analysis.pipeline import LearnedStep
+from analysis.pipeline import LearnedStep, in_words
 from analysis.quantities import UNKNOWN_X, UNKNOWN_Y, Quantity
 from analysis.spectra import Spectra
-from analysis.steps.stretches import holes
 from analysis.wording import count, listed, number
+
+_FEW = 0.02  # of the points that a model needs: a spectrum that lacks more is refused
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,20 +50,37 @@ class Intake:
     def aligned(self, spectra: Spectra) -> Spectra:
         """The spectra on this axis and in these quantities, with gaps where they have nothing."""
         try:
-            converted = with_x_quantity(spectra, self.x_quantity)
+            converted = reaching(with_x_quantity(spectra, self.x_quantity), self.axis)
             aligned = onto(converted, self.axis, self.x_quantity, self.y_quantity)
         except UserError as error:
             raise UserError(f"{listed(spectra.names)} can't be compared with the model. {error}") from error
         # Points that the training set lacked are dropped, so that the steps meet the same edges.
-        dropped = ~self.measured | self._in_holes(converted.x)
-        return replace(aligned, values=np.where(dropped, np.nan, aligned.values)) if dropped.any() else aligned
-
-    def admitted(self, spectra: Spectra) -> Spectra:
-        """The aligned spectra, if each has a value wherever the model needs one."""
-        aligned = self.aligned(spectra)
-        lacking = np.isnan(aligned.values) & self.needed
-        if not lacking.any():
+        if self.measured.all():
             return aligned
+        return replace(aligned, values=np.where(self.measured, aligned.values, np.nan))
+
+    def bridged(self, spectra: Spectra) -> tuple[Spectra, Mask]:
+        """The aligned spectra with a line across a few small gaps, and the mask (n, p) of those gaps.
+
+        The line is only for the steps, which would otherwise meet edges that they never met in training.
+        """
+        aligned = self.aligned(spectra)
+        gaps = np.isnan(aligned.values) & self.needed
+        gaps[gaps.sum(axis=1) > _FEW * self.needed.sum()] = False
+        if not gaps.any():
+            return aligned, gaps
+        values = aligned.values.copy()
+        for row in np.flatnonzero(gaps.any(axis=1)):
+            y, known = values[row], ~np.isnan(values[row])
+            y[gaps[row]] = np.interp(self.axis[gaps[row]], self.axis[known], y[known], left=np.nan, right=np.nan)
+        return replace(aligned, values=values), gaps & ~np.isnan(values)
+
+    def admitted(self, spectra: Spectra) -> tuple[Spectra, Mask]:
+        """As `bridged`, if each spectrum then has a value wherever the model needs one."""
+        bridged, gaps = self.bridged(spectra)
+        lacking = np.isnan(bridged.values) & self.needed
+        if not lacking.any():
+            return bridged, gaps
         first, *others = np.flatnonzero(lacking.any(axis=1)).tolist()
         own = with_x_quantity(spectra.take(np.array([first])), self.x_quantity)
         unit = f" {self.x_quantity.unit}".rstrip()
@@ -95,13 +113,11 @@ class Intake:
             notes.append(
                 f"The new spectra were interpolated from their {_points(x)} onto the model's {_points(wanted)}."
             )
+        aligned, gaps = self.bridged(spectra)
+        if gaps.any():
+            where = in_words(gaps, aligned, np.arange(len(spectra)))
+            notes.append(f"There is no value at {where}, so the other wavelengths decide.")
         return notes
-
-    def _in_holes(self, x: Vector) -> Mask:
-        """The points of this axis that lie in a band which was cut out of the axis x."""
-        before = np.flatnonzero(holes(x))
-        edges = np.column_stack([x[before] + slack(x), x[before + 1] - slack(x)]).ravel()
-        return np.searchsorted(edges, self.axis) % 2 == 1
 
 
 def _where(x: Vector, mask: Mask) -> str:

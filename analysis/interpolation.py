@@ -4,13 +4,16 @@ from dataclasses import replace
 
 import numpy as np
 
-from analysis.arrays import Mask, Matrix, Vector
+from analysis.arrays import Matrix, Vector
 from analysis.conversion import with_x_quantity, with_y_quantity
+from analysis.errors import UserError
+from analysis.holes import holes
+from analysis.limits import Limits
 from analysis.quantities import MASS_TO_CHARGE, PEAK_HEIGHT, UNKNOWN_X, UNKNOWN_Y, Quantity
 from analysis.spectra import Spectra
 
 _ROUNDING = 1e-6  # of a position: one axis, stored as float32 or printed to seven digits, differs by less
-_HOLE = 20  # a step this many times those on both sides of it is a stretch that was cut out or not measured
+_NEARLY = 0.1  # of a step: by so much the end of an axis can fall short when it is printed with fewer digits
 _VALUES_AT_ONCE = 1_000_000
 
 
@@ -25,9 +28,27 @@ def onto(spectra: Spectra, axis: Vector, x_quantity: Quantity = UNKNOWN_X, y_qua
 
 def values_at(spectra: Spectra, axis: Vector) -> Matrix:
     """The (n, m) values at the positions in axis (m,)."""
+    if (size := len(spectra) * len(axis)) > max(Limits.values, 2 * spectra.values.size):
+        raise UserError(
+            f"On an axis of {len(axis):,} points, these {len(spectra):,} spectra would have {size:,} values, and the"
+            f" limit is {Limits.values:,}. Use fewer at a time."
+        )
     if is_peak_list(spectra) and not same_axis(spectra.x, axis):
         return _peaks_at(spectra, axis)
     return interpolate(spectra.x, spectra.values, axis)
+
+
+def reaching(spectra: Spectra, axis: Vector) -> Spectra:
+    """The spectra with each end moved out to a point of the axis that it all but reaches."""
+    x = spectra.x.copy()
+    if len(x) < 2 or same_axis(x, axis) or is_peak_list(spectra):
+        return spectra
+    below, above, nearly = axis[axis <= x[0]], axis[axis >= x[-1]], _NEARLY * np.diff(x).min()
+    if len(below) and x[0] - below[-1] <= nearly:
+        x[0] = below[-1]
+    if len(above) and above[0] - x[-1] <= nearly:
+        x[-1] = above[0]
+    return replace(spectra, x=x)
 
 
 def is_peak_list(spectra: Spectra) -> bool:
@@ -71,7 +92,7 @@ def interpolate(x: Vector, values: Matrix, axis: Vector) -> Matrix:
     left = np.clip(np.searchsorted(x, axis + near, side="right") - 1, 0, len(x) - 1)
     # A position on a measured point takes nothing from the next one, which may be a gap.
     on_point = np.abs(axis - x[left]) <= near
-    between = ~on_point & (axis > x[0]) & (axis < x[-1]) & ~_hole_follows(x)[left]
+    between = ~on_point & (axis > x[0]) & (axis < x[-1]) & ~np.append(holes(x), False)[left]
     right = left + between
     weight = np.where(on_point, 0, np.nan)
     weight[between] = (axis - x[left])[between] / (x[right] - x[left])[between]
@@ -82,11 +103,3 @@ def interpolate(x: Vector, values: Matrix, axis: Vector) -> Matrix:
         some = values[start : start + rows]
         result[start : start + rows] = (1 - weight) * some[:, left] + weight * some[:, right]
     return result
-
-
-def _hole_follows(x: Vector) -> Mask:
-    if len(x) < 4:
-        return np.zeros(len(x), dtype=bool)
-    steps = np.diff(x)
-    beside = np.maximum(np.append(0, steps[:-1]), np.append(steps[1:], 0))
-    return np.append(steps > _HOLE * np.maximum(beside, np.median(steps)), False)

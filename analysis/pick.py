@@ -14,7 +14,7 @@ _UNIT = r"(?: ?(?:nm|[µμu]m|cm(?:\^?-1|⁻¹)|1/cm|m/z))?"
 _ITEM = re.compile(
     rf"(?:every (?P<every>\d{{1,9}})(?:st|nd|rd|th)?(?: points?)?"
     rf"|(?P<low>{_NUMBER}){_UNIT}(?: ?(?:[-–—:]|to) ?(?P<high>{_NUMBER}){_UNIT})?)"
-    r"(?:[,; ]+|$)"
+    r"(?:[,; ]+(?:and )?|$)"
 )
 _ROUNDING = 5e-7  # positions are shown to seven digits, and a range typed from them must include its ends
 

@@ -92,11 +92,12 @@ def place(model: PcaModel, measured: Spectra, treated: Spectra, unknowns: Spectr
     scores[aside] = model.project_treated(treated.take(aside))[0]
     if unknowns is None:
         return Samples(model, measured, treated, roles, scores)
+    admitted = model.treatment.admitted(unknowns)
     return Samples(
         model,
-        scores=np.vstack([scores, model.project(unknowns)[0]]),
+        scores=np.vstack([scores, model.project_treated(admitted)[0]]),
         measured=_followed_by(measured, model.treatment.intake.aligned(unknowns)),
-        treated=_followed_by(treated, model.treatment.treat(unknowns)),
+        treated=_followed_by(treated, admitted),
         roles=np.append(roles, np.full(len(unknowns), Role.UNKNOWN, dtype=object)),
     )
 

@@ -53,27 +53,35 @@ class Treatment:
 
     def treat(self, spectra: Spectra) -> Spectra:
         """Any spectra after the steps, on the training set's whole axis, with gaps where there is nothing to be had."""
-        spectra = self.intake.aligned(spectra)
+        spectra, gaps = self.intake.bridged(spectra)
         for step in self.steps:
             spectra = step.apply(spectra)
-        return replace(spectra, y_quantity=self.y_quantity)
+        return self._with_gaps(spectra, gaps)
+
+    def admitted(self, spectra: Spectra) -> Spectra:
+        """As `treat`, but refuses by name a spectrum that lacks over a few points, or that a step can't treat."""
+        return self._with_gaps(*self._checked(spectra))
 
     def apply(self, spectra: Spectra) -> Matrix:
-        """The (n, p) matrix that the PCA sees: aligned, treated, picked, centred and scaled.
+        """The (n, p) matrix that the PCA sees: admitted, picked, centred and scaled. Gaps are left bridged."""
+        return self.centre(self._checked(spectra)[0])
 
-        It has no gaps: a spectrum that lacks what the model needs, or that a step can't treat, is refused by name.
-        """
-        spectra = self.intake.admitted(spectra)
+    def _checked(self, spectra: Spectra) -> tuple[Spectra, Mask]:
+        spectra, gaps = self.intake.admitted(spectra)
         for step in self.steps:
             spectra = step.apply(spectra)
             if (lost := np.isnan(spectra.values) & self.fitted).any():
                 where = in_words(lost, spectra, np.arange(len(spectra)))
                 raise UserError(f"{step.step.heading} can't treat {where}: {step.step.obstacle}.")
-        return self.centre(spectra)
+        return spectra, gaps
+
+    def _with_gaps(self, treated: Spectra, gaps: Mask) -> Spectra:
+        values = np.where(gaps, np.nan, treated.values) if gaps.any() else treated.values
+        return replace(treated, values=values, y_quantity=self.y_quantity)
 
     def notes_on(self, spectra: Spectra) -> list[str]:
         """What `apply` decides or changes on the way, for new spectra."""
-        notes, before = self.intake.notes_on(spectra), self.intake.aligned(spectra)
+        notes, before = self.intake.notes_on(spectra), self.intake.bridged(spectra)[0]
         for step in self.steps:
             after = step.apply(before)
             notes += step.step.notes(before, after, np.arange(len(spectra)), step.learned)

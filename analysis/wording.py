@@ -25,3 +25,8 @@ def listed(items: Iterable[str], most: int = 6) -> str:
     if len(words) > most:
         words = [*words[: most - 1], f"{len(words) - most + 1:,} more"]
     return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def plain(label: str) -> str:
+    """Without the case and the spaces that may differ from one typing to the next."""
+    return " ".join(label.casefold().split())

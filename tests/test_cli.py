@@ -230,3 +230,46 @@ def test_training_shows_its_progress_on_a_terminal():
         os.close(theirs)
         assert b"0% Training a" in os.read(ours, 1000)
     os.close(ours)
+
+
+def test_names_and_columns_may_be_typed_in_another_case():
+    assert answered("pca", "spectra.csv", "--samples", "S1,s2, S3")["samples"] == ["s1", "s2", "s3"]
+    found = answered(
+        "train", "spectra.csv", "--class-column", "Kind", "--replicate-column", "SPECIMEN", "--library", "k"
+    )
+    assert [each["name"] for each in found["classes"]] == ["a", "b"]
+
+
+def test_an_empty_cell_in_one_unknown_costs_no_verdict():
+    printed("train", "spectra.csv", "--class-column", "kind", "--library", "k", "--step", "savgol:derivative=1")
+    whole = answered("classify", "new.csv", "--library", "k")["results"]
+    new = mixed(seed=1, n=3)
+    new.values[1, 60] = np.nan
+    found = answered("classify", to_csv(new, "new.csv"), "--library", "k")
+    assert "no value at 520 in s2" in found["notes"][0]
+    for ours, theirs in zip(found["results"], whole, strict=True):
+        assert ours["classes"]["a"] == pytest.approx(theirs["classes"]["a"], rel=0.2)
+
+
+def test_files_on_different_grids_each_go_straight_onto_the_models_axis():
+    grids = {"red": np.arange(397.0, 810, 6), "green": np.arange(400.0, 801), "blue": np.arange(399.5, 802, 3)}
+    for (name, x), centre in zip(grids.items(), [470, 600, 720], strict=True):
+        to_csv(spectra_of(peaks(x, [centre], 35), x, [name]), f"{name}.csv")
+    references = [word for name in grids for word in ("--references", f"{name}.csv")]
+    found, exact = (
+        answered("match", "spectra.csv", *references),
+        answered("match", "spectra.csv", "--references", "pure.csv"),
+    )
+    np.testing.assert_allclose(found["amounts"], np.array(exact["amounts"])[:, :3], atol=0.005)
+    to_csv(spectra_of(peaks(grids["green"][:300], [600], 35), grids["green"][:300], ["green"]), "green.csv")
+    assert refused("match", "spectra.csv", *references).startswith("Error: green covers 400–698")
+
+
+def test_a_wavelength_that_a_reference_lacks_is_left_out_of_the_match():
+    exact = answered("match", "spectra.csv", "--references", "pure.csv", "--wavelengths", "400-518,522-800")
+    x = mixed().x
+    pure = spectra_of(peaks(x, [470, 600, 720, 530], 35), x, ["red", "green", "blue", "no"])
+    pure.values[0, 60] = np.nan
+    found = answered("match", "spectra.csv", "--references", to_csv(pure, "pure.csv"))
+    np.testing.assert_allclose(found["amounts"], exact["amounts"])
+    assert "leaves out 520 in red" in found["notes"][0]

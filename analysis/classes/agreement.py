@@ -6,9 +6,9 @@ import numpy as np
 
 from analysis.arrays import Indices
 from analysis.classes.figures import Share
-from analysis.classes.labels import plain
 from analysis.classes.verdicts import Verdicts
 from analysis.spectra import Spectra, as_text, is_numeric
+from analysis.wording import plain
 
 _FOREIGN, _UNLABELLED = -1, -2
 

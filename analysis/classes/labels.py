@@ -12,6 +12,7 @@ from analysis.classes.validation import FOLDS
 from analysis.factor_space import deal
 from analysis.recipe import Recipe
 from analysis.spectra import Spectra, as_text, is_numeric
+from analysis.wording import plain
 
 NO_REPLICATES = "-"
 """In place of a column's name, it keeps a column that looks like one of replicates from being used."""
@@ -66,11 +67,6 @@ def untrainable_rows(spectra: Spectra, column: str, recipe: Recipe) -> Indices:
     labels = [plain(label) for label in as_text(spectra.column(column)[rows])]
     sizes = Counter(filter(None, labels))
     return rows[np.array([sizes[label] < FEWEST_SPECIMENS for label in labels], dtype=bool)]
-
-
-def plain(label: str) -> str:
-    """Without the case and the spaces that may differ from one typing to the next."""
-    return " ".join(label.casefold().split())
 
 
 def a_fifth(spectra: Spectra, column: str, recipe: Recipe, replicates: str | None) -> Indices:

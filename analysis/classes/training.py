@@ -11,7 +11,7 @@ from analysis.errors import UserError
 from analysis.recipe import Recipe
 from analysis.robust import fingerprints
 from analysis.spectra import Spectra, as_text
-from analysis.wording import count, listed
+from analysis.wording import count, listed, plain
 
 FEWEST_SPECIMENS = 4  # one to hold out, one more to set the limit by, and two for a factor
 MOST_CLASSES = 100
@@ -149,7 +149,7 @@ def _spellings(labels: Counter[str]) -> dict[str, str]:
 
 def _specimens(spectra: Spectra, labels: list[str]) -> Indices:
     """Rows with one label are one specimen. So are equal rows, or each would vouch for the other in validation."""
-    keys = [" ".join(label.casefold().split()) or row for row, label in enumerate(labels)]
+    keys = [plain(label) or row for row, label in enumerate(labels)]
     first_row: dict[str | int, int] = {}
     replicate = np.array([first_row.setdefault(key, row) for row, key in enumerate(keys)], dtype=np.intp)
     _, first, inverse = np.unique(fingerprints(np.nan_to_num(spectra.values)), return_index=True, return_inverse=True)

@@ -9,7 +9,7 @@ import numpy as np
 from analysis.arrays import Indices, Mask, Matrix
 from analysis.classes.comparison import alike, compare
 from analysis.classes.library import Library
-from analysis.classes.model import ClassModel
+from analysis.classes.model import ClassModel, project_whole
 from analysis.distances import LEVEL, check_level
 from analysis.errors import UserError
 from analysis.spectra import Spectra
@@ -100,7 +100,7 @@ def classify_pooled(library: Library, unknowns: Spectra, level: float = LEVEL) -
         why = library.notes[-1] if len(library.classes) > 1 else "It needs two classes or more."
         raise UserError(f"The library “{library.name}” has no pooled model. {why}")
     try:
-        scores, residuals = model.pca.project(unknowns)
+        scores, residuals = project_whole(model.pca, model.pca.treatment.admitted(unknowns))
     except UserError as error:
         raise UserError(f"The pooled model of “{library.name}” can't test these spectra. {error}") from error
     d2, q, p_value = model.judge(scores, residuals)
@@ -132,7 +132,7 @@ def _admit(models: Sequence[ClassModel], unknowns: Spectra) -> tuple[str, ...]:
 def _apply(model: ClassModel, unknowns: Spectra) -> None:
     """Lets the treatment itself name the step and the spectrum that left a gap."""
     try:
-        model.pca.treatment.apply(unknowns)
+        model.pca.treatment.admitted(unknowns)
     except UserError as error:
         raise _refusal([model], error) from error
 
@@ -143,5 +143,11 @@ def _refusal(models: list[ClassModel], error: UserError) -> UserError:
 
 
 def _check_finite(unknowns: Spectra, ratio: Matrix) -> None:
-    if huge := [unknowns.names[row] for row in np.flatnonzero(~np.isfinite(ratio.sum(axis=1)))]:
+    untested = np.flatnonzero(~np.isfinite(ratio.sum(axis=1)))
+    if gappy := [unknowns.names[row] for row in untested if np.isnan(unknowns.values[row]).any()]:
+        raise UserError(
+            f"{listed(gappy)} can't be tested, for lack of values that the others can't make up for."
+            " Fill the gaps, or leave these spectra out."
+        )
+    if huge := [unknowns.names[row] for row in untested]:
         raise UserError(f"The values of {listed(huge)} are too large to compare with the library. Check their unit.")

@@ -12,11 +12,12 @@ from analysis.combining.columns import merged_columns
 from analysis.combining.overlap import common_axis, overlapping, range_setters
 from analysis.combining.part import Loaded, Part, Remarks
 from analysis.combining.units import reconciled
+from analysis.conversion import with_x_quantity
 from analysis.errors import UserError
-from analysis.interpolation import is_peak_list, same_axis, values_at
+from analysis.interpolation import is_peak_list, reaching, same_axis, values_at
 from analysis.limits import Limits
 from analysis.names import distinct, distinct_by_file
-from analysis.quantities import MASS_TO_CHARGE, PEAK_HEIGHT, UNKNOWN_Y
+from analysis.quantities import MASS_TO_CHARGE, PEAK_HEIGHT, UNKNOWN_Y, Quantity
 from analysis.spectra import Spectra
 from analysis.wording import count, listed
 
@@ -25,6 +26,7 @@ LEAST_SHARE = 0.25
 _REFUSALS_SHOWN = 5
 
 Sieve: TypeAlias = Callable[[list[Part], Remarks], list[Part]]
+Axis: TypeAlias = tuple[Vector, Quantity]
 
 
 def combine(
@@ -33,8 +35,13 @@ def combine(
     remarks: Remarks,
     least_share: float = LEAST_SHARE,
     sieve: Sieve = lambda parts, _: parts,
+    bound_for: Axis | None = None,
 ) -> Loaded:
-    """One data set of the parts that go together, in their order. `sieve` refuses more, once they are in one unit."""
+    """One data set of the parts that go together, in their order. `sieve` refuses more, once they are in one unit.
+
+    Parts on different axes that are `bound_for` a model's go straight onto that. By way of their overlap they would
+    be interpolated twice, and the shortest would cut the others.
+    """
     kept = _going_together(parts, remarks, least_share, sieve)
     if not kept:
         raise refusal(remarks.refused)
@@ -42,6 +49,8 @@ def combine(
         spectra = kept[0].spectra
     elif _are_peak_lists(kept):
         spectra = _peaks_side_by_side(kept, limits, remarks)
+    elif bound_for and not all(same_axis(part.spectra.x, kept[0].spectra.x) for part in kept):
+        spectra = _each_onto(kept, *bound_for, limits, remarks)
     else:
         spectra = _in_overlap(kept, limits, remarks)
     return Loaded(spectra, remarks.notes, tuple(remarks.refused), summary(spectra))
@@ -97,6 +106,19 @@ def _in_overlap(parts: list[Part], limits: Limits, remarks: Remarks) -> Spectra:
     if causes or (not moved and any(len(part.spectra.x) > len(axis) for part in parts)):
         remarks.note("", f"Only {spectra.span} is kept, the range that all the spectra cover{causes and ': '}{causes}.")
     return spectra
+
+
+def _each_onto(parts: list[Part], axis: Vector, quantity: Quantity, limits: Limits, remarks: Remarks) -> Spectra:
+    moved = []
+    for part in parts:
+        try:
+            spectra = with_x_quantity(part.spectra, quantity)
+        except UserError as error:
+            raise UserError(f"{part.subject} can't be compared with the model. {error}") from error
+        if not same_axis(spectra.x, axis):
+            remarks.note(part.source, f"Interpolated to the model's axis of {count(len(axis), 'point')}.")
+        moved.append(replace(part, spectra=reaching(spectra, axis)))
+    return _stacked(moved, axis, limits, remarks)
 
 
 def _are_peak_lists(parts: list[Part]) -> bool:

@@ -10,7 +10,7 @@ from analysis.classes.file import library_from_bytes
 from analysis.classes.library import Library
 from analysis.classes.verdicts import Verdicts, classify
 from analysis.commands.answer import Answer, table
-from analysis.commands.inputs import data_set
+from analysis.commands.inputs import new_spectra
 from analysis.disk import file_at
 from analysis.limits import Limits
 from analysis.spectra import Spectra
@@ -20,7 +20,7 @@ from analysis.wording import listed
 def answer(paths: Sequence[Path], path: Path, limits: Limits) -> Answer:
     file = file_at(path, limits)
     library = library_from_bytes(file.content, file.name, limits)
-    loaded = data_set(paths, limits)
+    loaded = new_spectra(paths, [model.training.spectra for model in library.classes], limits)
     verdicts = classify(library, loaded.spectra)
     return Answer(
         lambda: {"results": [_result(verdicts, row) for row in range(len(verdicts.samples))]},

@@ -1,19 +1,23 @@
 """The spectra and the recipe that a command's arguments stand for."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+import numpy as np
+
+from analysis.combining import combine, refusal
+from analysis.combining.part import Part
 from analysis.disk import as_text, file_at, files_at
 from analysis.errors import UserError
 from analysis.limits import Limits
 from analysis.pick import Pick
-from analysis.readers import Loaded, load
+from analysis.readers import Loaded, load, read
 from analysis.recipe import Recipe, Scale
 from analysis.recipe_file import RecipeFile
 from analysis.spectra import Spectra
 from analysis.steps import parse_step
-from analysis.wording import count
+from analysis.wording import count, plain
 
 
 @dataclass(frozen=True)
@@ -31,6 +35,23 @@ class RecipeOptions:
 def data_set(paths: Sequence[Path], limits: Limits) -> Loaded:
     """A bad file refuses them all, since a script's reader may never see a note."""
     return load(files_at(paths, limits), limits, strict=True)
+
+
+def new_spectra(paths: Sequence[Path], beside: Sequence[Spectra], limits: Limits) -> Loaded:
+    """Spectra that are to be compared with those of a model, or of several."""
+    if len(quantities := {each.x_quantity for each in beside}) != 1:
+        return data_set(paths, limits)
+    reading = read(files_at(paths, limits), limits)
+    parts = [
+        Part(path, block, len(block), is_whole=len(found.blocks) == 1)
+        for path, found in reading.files
+        for block in found.blocks
+    ]
+    axis = np.unique(np.concatenate([each.x for each in beside]))
+    loaded = combine(parts, limits, reading.remarks(), bound_for=(axis, quantities.pop()))
+    if loaded.refused:
+        raise refusal(loaded.refused)
+    return loaded
 
 
 def inputs(paths: Sequence[Path], options: RecipeOptions, limits: Limits) -> tuple[Loaded, RecipeFile]:
@@ -72,4 +93,10 @@ def names_in(lists: Sequence[str], spectra: Spectra) -> tuple[str, ...]:
             stop = next((stop for stop in stops if ",".join(pieces[start:stop]).strip() in known), start + 1)
             names.append(",".join(pieces[start:stop]).strip())
             start = stop
-    return tuple(dict.fromkeys(filter(None, names)))
+    return tuple(dict.fromkeys(as_spelt(name, spectra.names) if name not in known else name for name in names if name))
+
+
+def as_spelt(typed: str, names: Iterable[str]) -> str:
+    """The one name that differs from what was typed in letter case or spaces alone, or else what was typed."""
+    alike = [name for name in names if plain(name) == plain(typed)]
+    return alike[0] if len(alike) == 1 else typed

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from analysis.commands.answer import Answer, table
-from analysis.commands.inputs import RecipeOptions, data_set, inputs
+from analysis.commands.inputs import RecipeOptions, inputs, new_spectra
 from analysis.limits import Limits
 from analysis.mixtures.matching import Match, match
 from analysis.wording import percent
@@ -17,7 +17,7 @@ _MOST_COLUMNS = 8
 
 def answer(paths: Sequence[Path], options: RecipeOptions, reference_paths: Sequence[Path], limits: Limits) -> Answer:
     loaded, saved = inputs(paths, options, limits)
-    references = data_set(reference_paths, limits)
+    references = new_spectra(reference_paths, [loaded.spectra], limits)
     found = match(loaded.spectra, references.spectra, saved.recipe)
     return Answer(lambda: _entries(found), lambda: _lines(found), [*loaded.notes, *references.notes, *found.notes])
 

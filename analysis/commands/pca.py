@@ -8,7 +8,7 @@ import numpy as np
 
 from analysis.arrays import Indices
 from analysis.commands.answer import Answer, table
-from analysis.commands.inputs import RecipeOptions, data_set, inputs, name_of
+from analysis.commands.inputs import RecipeOptions, inputs, name_of, new_spectra
 from analysis.limits import Limits
 from analysis.memo import Remember
 from analysis.pca import fit
@@ -23,7 +23,7 @@ def study_of(
     paths: Sequence[Path], options: RecipeOptions, components: int | None, project: Sequence[Path], limits: Limits
 ) -> Study:
     loaded, saved = inputs(paths, options, limits)
-    unknowns = data_set(project, limits) if project else None
+    unknowns = new_spectra(project, [loaded.spectra], limits) if project else None
     spectra, remember = loaded.spectra, _remembering()
     wanted = saved.components if components is None else components
     model = fit(spectra, saved.recipe, 1 if wanted is None else wanted, remember).flipped(saved.flips)

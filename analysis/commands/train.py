@@ -13,7 +13,7 @@ from analysis.classes.labels import NO_REPLICATES, replicate_column
 from analysis.classes.library import Library
 from analysis.classes.training import from_column
 from analysis.commands.answer import Answer, table
-from analysis.commands.inputs import RecipeOptions, inputs, name_of
+from analysis.commands.inputs import RecipeOptions, as_spelt, inputs, name_of
 from analysis.disk import check_spared, file_at, write
 from analysis.limits import Limits
 from analysis.progress import Progress
@@ -36,6 +36,8 @@ def answer(
     before = _opened(path, limits)
     loaded, saved = inputs(paths, options, limits)
     source = listed(map(str, paths), 3)
+    class_column = as_spelt(class_column, loaded.spectra.metadata)
+    replicates = replicates and as_spelt(replicates, loaded.spectra.metadata)
     guess = None if replicates else replicate_column(loaded.spectra, class_column)
     column = None if replicates == NO_REPLICATES else replicates or guess
     classes, notes = from_column(loaded.spectra, class_column, saved.recipe, column, source)

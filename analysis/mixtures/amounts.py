@@ -7,8 +7,13 @@ from analysis.arrays import Matrix, Vector
 
 
 def non_negative_amounts(values: Matrix, references: Matrix) -> Matrix:
-    """The C ≥ 0 (n, m) that leaves the least Σe², in multiples of the references."""
+    """The C ≥ 0 (n, m) that leaves the least Σe², in multiples of the references. Gaps have no say."""
+    if (gaps := np.isnan(values)).any():
+        return np.vstack(
+            [non_negative_amounts(y[None, ~gap], references[:, ~gap]) for y, gap in zip(values, gaps, strict=True)]
+        )
     sizes = np.linalg.norm(references, axis=1)
+    sizes[sizes == 0] = 1
     # In the references' own span each spectrum is m numbers, whatever p is.
     basis, triangle = np.linalg.qr(references.T / sizes)
     return np.array([optimize.nnls(triangle, each, maxiter=30 * len(sizes))[0] for each in values @ basis]) / sizes

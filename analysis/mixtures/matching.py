@@ -95,8 +95,7 @@ class Match:
 
     def preceded_by(self, others: Spectra, rows: Indices) -> "Match":
         """With the amounts of further spectra, which bear the numbers `rows` and have no say in the verdicts."""
-        self.treatment.apply(others)  # refuses by name what it can't treat
-        values = self.treatment.treat(others).values[:, self.treatment.fitted]
+        values = self.treatment.admitted(others).values[:, self.treatment.fitted]
         amounts, residuals, sizes, shares = _unmixed(values, np.array([each.spectrum for each in self.references]))
         return replace(
             self,
@@ -159,7 +158,7 @@ def _unmixed(values: Matrix, targets: Matrix) -> tuple[Matrix, Matrix, Vector, V
     """The amounts, the residuals, their root mean squares, and those over the spectra's."""
     amounts = non_negative_amounts(values, targets)
     residuals = values - amounts @ targets
-    left, whole = np.linalg.norm(residuals, axis=1), np.linalg.norm(values, axis=1)
+    left, whole = (np.sqrt(np.nansum(each**2, axis=1)) for each in (residuals, values))
     shares = np.divide(left, whole, out=np.zeros(len(left)), where=whole > 0)
     return amounts, residuals, left / np.sqrt(values.shape[1]), shares
 

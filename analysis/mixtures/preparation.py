@@ -9,6 +9,7 @@ from analysis.errors import UserError
 from analysis.memo import Remember
 from analysis.mixtures.target import FactorSpace, factor_space, span_of
 from analysis.pca import fit
+from analysis.pipeline import in_words
 from analysis.quantities import TRANSMITTANCE
 from analysis.recipe import Recipe
 from analysis.spectra import Spectra
@@ -32,13 +33,13 @@ class Prepared:
     notes: tuple[str, ...]
 
 
-def prepare(spectra: Spectra, references: Spectra, recipe: Recipe, remember: Remember) -> Prepared:
+def prepare(spectra: Spectra, references: Spectra, asked: Recipe, remember: Remember) -> Prepared:
     if not 1 <= len(references) <= MOST_REFERENCES:
         raise UserError(
             f"Matching takes 1 to {MOST_REFERENCES} references, and here it has {len(references):,}."
             " Give the spectra of the substances that the samples could hold."
         )
-    recipe, notes = _linear(recipe, spectra)
+    recipe, notes = _linear(asked, spectra)
     rows = recipe.training_rows(spectra)
     if len(rows) == 1:
         treatment = _treatment_of_one(spectra.take(rows), recipe)
@@ -54,8 +55,14 @@ def prepare(spectra: Spectra, references: Spectra, recipe: Recipe, remember: Rem
             f"At {count(len(treatment.x), 'wavelength')}, a sum of {count(needed, 'spectrum')} fits anything, so the"
             f" references can't be tested. Pick more wavelengths than {needed}."
         )
-    treatment.apply(references)  # refuses by name what it can't treat
-    targets = treatment.treat(references).values[:, treatment.fitted]
+    admitted = treatment.admitted(references)
+    if (gaps := np.isnan(admitted.values) & treatment.fitted).any():
+        rest = prepare(
+            spectra, references, replace(asked, pick=asked.pick.without(gaps.any(axis=0), spectra.x)), remember
+        )
+        where = in_words(gaps, admitted, np.arange(len(references)))
+        return replace(rest, notes=(*rest.notes, f"The match leaves out {where}, for lack of a value."))
+    targets = admitted.values[:, treatment.fitted]
     flat = np.abs(targets).max(axis=1) <= _ROUNDING * np.nanmax(np.abs(references.values), axis=1)
     if blank := [references.names[row] for row in np.flatnonzero(flat)]:
         raise UserError(

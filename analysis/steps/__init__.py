@@ -11,6 +11,7 @@ from analysis.steps.despike import Despike
 from analysis.steps.detrend import Detrend
 from analysis.steps.msc import Msc
 from analysis.steps.normalize import Normalize
+from analysis.steps.parameters import Choice
 from analysis.steps.savgol import SavitzkyGolay
 from analysis.steps.snv import Snv
 from analysis.steps.step import Step
@@ -20,23 +21,40 @@ STEPS: dict[str, type[Step]] = {
     kind.name: kind for kind in (Crop, Absorbance, Despike, SavitzkyGolay, Baseline, Snv, Msc, Detrend, Normalize)
 }
 
-_BETWEEN_SETTINGS = re.compile(r",(?= ?[a-z])", re.IGNORECASE)  # a list of bands has commas of its own
+_NAME = re.compile(r"([^: ]*) ?:?(.*)")
+# A list of bands has commas of its own, and a value may hold spaces.
+_BETWEEN_SETTINGS = re.compile(r"[,;](?= ?[a-z])|(?<![,;]) (?=[a-z_]+ ?=)")
 
 
 def parse_step(text: str) -> Step:
     """Reads 'savgol:window=11,order=2,derivative=1' or 'snv:off', as `str(step)` writes them."""
-    name, _, rest = " ".join(text.lower().split()).partition(":")
-    if (name := name.strip().replace("normalise", "normalize")) not in STEPS:
-        raise UserError(f"There is no step “{name[:40]}”. The steps are {listed(STEPS, len(STEPS))}.")
-    step, settings = STEPS[name](), {}
-    for setting in filter(None, map(str.strip, _BETWEEN_SETTINGS.split(rest.strip(", ")))):
-        key, equals, value = map(str.strip, setting.partition("="))
+    name, rest = _NAME.findall(" ".join(text.lower().split()))[0]
+    if (name := name.replace("normalise", "normalize")) not in STEPS:
+        advice = " Give each step on its own." if name.split(",")[0] in STEPS else ""
+        raise UserError(f"There is no step “{name[:40]}”. The steps are {listed(STEPS, len(STEPS))}.{advice}")
+    step = STEPS[name]()
+    settings: dict[str, str] = {}
+    for setting in filter(None, map(str.strip, _BETWEEN_SETTINGS.split(rest.strip(",; ")))):
         if setting == "off":
             step = replace(step, on=False)
-        elif not equals:
-            raise step.refusal(f"“{setting[:40]}” is not a setting. Write the step like {step}.")
-        elif key in settings:
+            continue
+        key, value = _key_and_value(step, setting)
+        if key in settings:
             raise step.refusal(f"{key[:40]} is given twice.")
-        else:
-            settings[key] = value
-    return step.tuned(settings)
+        settings[key] = value
+    # 'baseline:order=2' means the method that has an order.
+    implied = {each.only_with for key, each in step.parameters().items() if key in settings and each.only_with}
+    return step.tuned(dict(implied) | settings if len(implied) == 1 else settings)
+
+
+def _key_and_value(step: Step, setting: str) -> tuple[str, str]:
+    """A choice needs no key: 'normalize:max'."""
+    parameters = step.parameters()
+    key, equals, value = map(str.strip, setting.partition("="))
+    if equals:
+        return next((name for name, each in parameters.items() if key in each.aliases), key), value
+    for name, each in parameters.items():
+        if isinstance(each, Choice) and each.accepts(each.read(setting)):
+            return name, setting
+    example = f"{step}600-650" if isinstance(step, Crop) else step
+    raise step.refusal(f"“{setting[:40]}” is not a setting. Write the step like {example}.")

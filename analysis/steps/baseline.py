@@ -28,12 +28,23 @@ class Baseline(Step):
     method: Annotated[str, Choice("Method", "How the curve is found.", choices=_METHODS)] = "als"
     stiffness: Annotated[
         float,
-        Number("Stiffness", "λ. Raise it if the curve climbs into bands.", _ALS, low=1, high=1e11, logarithmic=True),
+        Number(
+            "Stiffness",
+            "λ. Raise it if the curve climbs into bands.",
+            _ALS,
+            ("lam", "lambda"),
+            low=1,
+            high=1e11,
+            logarithmic=True,
+        ),
     ] = 1e6
     asymmetry: Annotated[
-        float, Number("Asymmetry", "The weight of points above the curve.", _ALS, low=1e-4, high=0.5, logarithmic=True)
+        float,
+        Number(
+            "Asymmetry", "The weight of points above the curve.", _ALS, ("p",), low=1e-4, high=0.5, logarithmic=True
+        ),
     ] = 0.01
-    order: Annotated[int, Whole("Order", "Of the polynomial.", _POLYNOMIAL, low=0, high=10)] = 3
+    order: Annotated[int, Whole("Order", "Of the polynomial.", _POLYNOMIAL, ("degree",), low=0, high=10)] = 3
 
     @property
     def phrase(self) -> str:

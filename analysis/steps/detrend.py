@@ -18,7 +18,9 @@ class Detrend(Normalisation):
     explanation = "Subtracts the polynomial that fits each spectrum best, which removes a tilt or a curve."
     keeps_linearity = True
 
-    order: Annotated[int, Whole("Order", "0 removes an offset, 1 a tilt and 2 a curve.", low=0, high=6)] = 2
+    order: Annotated[
+        int, Whole("Order", "0 removes an offset, 1 a tilt and 2 a curve.", aliases=("degree",), low=0, high=6)
+    ] = 2
 
     @property
     def phrase(self) -> str:

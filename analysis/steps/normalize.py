@@ -6,10 +6,10 @@ from typing import Annotated
 import numpy as np
 
 from analysis.arrays import Mask, Matrix, Vector
+from analysis.holes import holes
 from analysis.quantities import Quantity
 from analysis.steps.normalisation import Normalisation, at, divisor, lengths
 from analysis.steps.parameters import Choice
-from analysis.steps.stretches import holes
 
 _SIZES = {"sum": "Sum", "area": "Area", "length": "Vector length", "max": "Maximum"}
 

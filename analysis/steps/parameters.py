@@ -10,11 +10,15 @@ from analysis.pick import Pick
 
 @dataclass(frozen=True)
 class Parameter(ABC):
-    """`only_with` is (name, value) of another parameter, where this one has no effect without that choice."""
+    """`only_with` is (name, value) of another parameter, where this one has no effect without that choice.
+
+    `aliases` are the names that other programs give it.
+    """
 
     label: str
     help: str
     only_with: tuple[str, str] | None = None
+    aliases: tuple[str, ...] = ()
 
     @property
     @abstractmethod
@@ -88,7 +92,12 @@ class Choice(Parameter):
         return value in self.choices
 
     def read(self, text: str) -> Any:
-        return text.lower()
+        """A label will do for its value, and so will the start of just one."""
+        typed = _letters(text)
+        meant = [
+            key for key, label in self.choices.items() if key.startswith(typed) or _letters(label).startswith(typed)
+        ]
+        return meant[0] if len(meant) == 1 and len(typed) >= 3 else text.lower()
 
 
 @dataclass(frozen=True)
@@ -110,6 +119,10 @@ class Bands(Parameter):
 
     def write(self, value: Any) -> str:
         return str(value).replace(", ", ",")
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalpha, text.lower()))
 
 
 def _number(text: str) -> float | str:

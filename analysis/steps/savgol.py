@@ -25,10 +25,21 @@ class SavitzkyGolay(Step):
     explanation = "Smooths, or takes a derivative: the first removes an offset, and the second a tilt too."
 
     window: Annotated[
-        int, Whole("Window", "Points in each fit. Keep it narrower than the bands.", low=3, high=301, odd=True)
+        int,
+        Whole(
+            "Window",
+            "Points in each fit. Keep it narrower than the bands.",
+            aliases=("window_length", "width"),
+            low=3,
+            high=301,
+            odd=True,
+        ),
     ] = 11
-    order: Annotated[int, Whole("Order", "Of the polynomial. A higher one smooths less.", low=0, high=6)] = 2
-    derivative: Annotated[int, Whole("Derivative", "0 only smooths.", low=0, high=4)] = 0
+    order: Annotated[
+        int,
+        Whole("Order", "Of the polynomial. A higher one smooths less.", aliases=("polyorder", "degree"), low=0, high=6),
+    ] = 2
+    derivative: Annotated[int, Whole("Derivative", "0 only smooths.", aliases=("deriv",), low=0, high=4)] = 0
 
     def __post_init__(self) -> None:
         super().__post_init__()

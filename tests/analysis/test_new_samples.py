@@ -8,6 +8,7 @@ from analysis.errors import UserError
 from analysis.pca import fit
 from analysis.pick import Pick
 from analysis.recipe import Recipe
+from analysis.samples import place
 from analysis.steps import parse_step
 from analysis.treatment import treated
 from tests.made import mixed
@@ -109,9 +110,34 @@ def test_another_kind_of_spectrum_is_refused(other):
         model_of(training()).project(replace(training(), **other))
 
 
-def test_an_unknown_with_a_gap_is_refused_by_name_only_where_the_gap_matters():
+@pytest.mark.parametrize("steps", [(), ("savgol:derivative=1",), ("baseline", "normalize"), ("snv",)])
+def test_an_unknown_with_an_empty_cell_is_placed_by_its_other_points_and_keeps_its_gap(steps):
     spectra, gappy = training(), training()
     gappy.values[4, 50] = np.nan
+    model = model_of(spectra, *steps)
+    placed = place(model, spectra, treated(spectra, model.treatment.recipe), gappy)
+    np.testing.assert_allclose(placed.scores[30:], model.scores, atol=1e-3 * np.abs(model.scores).max())
+    assert np.argwhere(np.isnan(placed.treated.values)).tolist() == [[34, 50]]
+    assert "no value at 500 in s5" in model.treatment.notes_on(gappy)[0]
+
+
+def test_an_axis_printed_with_fewer_digits_still_covers_the_model():
+    spectra = training()
+    model = model_of(replace(spectra, x=np.linspace(399.96, 800.04, 201)))
+    np.testing.assert_allclose(model.project(spectra)[0], model.scores, atol=0.01)
+
+
+def test_a_list_of_peaks_has_no_holes():
+    peak_list = {"x_quantity": quantities.MASS_TO_CHARGE, "y_quantity": quantities.PEAK_HEIGHT}
+    spectra, listed = replace(training(), x=np.arange(201.0), **peak_list), np.r_[0:80, 120:201]
+    spectra.values[:, 80:120] = 0
+    model = model_of(spectra)
+    np.testing.assert_allclose(model.project(part(spectra, listed))[0], model.scores, atol=1e-9)
+
+
+def test_an_unknown_with_a_long_gap_is_refused_by_name_only_where_the_gap_matters():
+    spectra, gappy = training(), training()
+    gappy.values[4, 50:55] = np.nan
     with pytest.raises(UserError, match=r"s5 covers .*no value at 500"):
         model_of(spectra).project(gappy)
     for model in (model_of(spectra, pick="600-700"), model_of(gappy, "savgol", "snv")):

@@ -10,10 +10,10 @@ from scipy.spatial import ConvexHull
 from analysis import quantities
 from analysis.errors import UserError
 from analysis.examples import EXAMPLES
+from analysis.holes import holes
 from analysis.pca import fit
 from analysis.recipe import Recipe
 from analysis.steps import parse_step
-from analysis.steps.stretches import holes
 from analysis.treatment import treated
 from tests.made import mixed, peaks, spectra_of
 

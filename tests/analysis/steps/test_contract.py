@@ -183,3 +183,20 @@ def test_the_text_form_keeps_every_digit(stiffness, asymmetry, method):
 def test_a_mistyped_step_is_refused_with_what_is_allowed(text, named):
     with pytest.raises(UserError, match=named):
         parse_step(text)
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("savgol:window_length=7,polyorder=3,deriv=1", "savgol:window=7,order=3,derivative=1"),
+        ("savgol window=7 order = 3; derivative=1", "savgol:window=7,order=3,derivative=1"),
+        ("Normalise: by = Vector length", "normalize:by=length"),
+        ("normalize:maximum", "normalize:by=max"),
+        ("baseline:rubber-band", "baseline:method=rubberband"),
+        ("baseline:order=2", "baseline:method=polynomial,order=2"),
+        ("baseline:lam=1e5,p=0.1", "baseline:method=als,stiffness=100000,asymmetry=0.1"),
+        ("crop:remove=500-510 and 600 to 610 nm", "crop:remove=500-510,600-610"),
+    ],
+)
+def test_a_step_may_be_spelt_as_elsewhere(typed, meant):
+    assert str(parse_step(typed)) == meant
