@@ -12,7 +12,7 @@ from analysis.distances import mahalanobis_squared, q_residuals
 _BLOCK = 500_000  # values at a time, so that residuals never take as much memory as the spectra
 _MARGIN = 1.3  # over the edge of the noise, which its largest eigenvalue often crosses by a little
 _CLEAR_STEP = 10
-EXACT = 1e-12  # a variance this small beside the total is rounding, or as good as
+EXACT = 1e-10  # a variance this small beside the total is rounding, or as good as
 
 
 @dataclass(frozen=True, eq=False)

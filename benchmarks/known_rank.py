@@ -7,6 +7,7 @@ from scipy import ndimage, signal
 
 from analysis.pick import Pick
 from analysis.recipe import Recipe
+from analysis.steps.savgol import SavitzkyGolay
 from tests.made import from_csv, peaks, spectra_of
 
 IONS = ("Cu", "Co", "Cr", "Ni")
@@ -70,11 +71,13 @@ def simulated(kind, seed):
     if kind.then == "pick":
         x = np.sort(rng.choice(p, rng.integers(max(5, rank + 2), 21), replace=False))
         clean, error = clean[:, x], error[:, x]
+    recipe, seen = Recipe(scale="auto" if kind.then == "auto" else "none"), [clean, error]
     if kind.then == "derivative":
-        clean, error = signal.savgol_filter([clean, error], 2 * rng.integers(2, 8) + 1, 2, deriv=1)
-    size = _singular(clean)[rank - 1] / _singular(error)[0] / between(kind.margin, rng) if rank else 1
+        window = 2 * int(rng.integers(2, 8)) + 1
+        recipe, seen = _derivative(window), signal.savgol_filter(seen, window, 2, deriv=1)
+    size = _singular(seen[0])[rank - 1] / _singular(seen[1])[0] / between(kind.margin, rng) if rank else 1
     values = np.round(clean / size) * size if kind.noise == "rounding" else clean + size * error
-    return spectra_of(values, 400 + x), Recipe(scale="auto" if kind.then == "auto" else "none"), rank
+    return spectra_of(values, 400 + x), recipe, rank
 
 
 def between(ends, rng):
@@ -142,11 +145,15 @@ def real(kind, seed, spectra, amounts):
     if kind == "8 to 30 wavelengths":
         recipe = Recipe(pick=Pick(every=len(spectra.x) // int(rng.integers(8, 31)) + 1))
     if kind == "first derivative":
-        spectra = replace(spectra, values=signal.savgol_filter(spectra.values, 31, 2, deriv=1))
+        recipe = _derivative(31)
     if kind == "white noise added":
         added = rng.normal(0, between((0.002, 0.05), rng), spectra.values.shape)
         spectra = replace(spectra, values=spectra.values + added)
     return spectra, recipe, int(np.linalg.matrix_rank(amounts[rows] - amounts[rows].mean(axis=0), tol=1e-6))
+
+
+def _derivative(window):
+    return Recipe((SavitzkyGolay(window=window, derivative=1),))
 
 
 def _singular(values):

@@ -55,6 +55,11 @@ class Verdict:
                 f"{self.name} is present: the other references can't account for the spectra without it. The best fit"
                 f" {figures}, as the samples are too few or too alike to set it apart, or hold too little of it."
             )
+        if self.misfit <= self.limit:
+            return (
+                f"{self.name} is not found: the best fit {figures}, within the limit of {percent(self.limit)}, but only"
+                " as it resembles other references, and those account for the spectra without it."
+            )
         return f"{self.name} is not found: the best fit {figures}, beyond the limit of {percent(self.limit)}."
 
 
@@ -112,7 +117,7 @@ def match(spectra: Spectra, references: Spectra, recipe: Recipe, remember: Remem
     """The references may be on any axis that covers the picked wavelengths, and in any quantity that converts."""
     data = prepare(spectra, references, recipe, remember)
     values, targets, space = data.values, data.references, data.space
-    fits, misfits, limits = space.test(targets)
+    fits, misfits, limits, own_errors = space.test(targets)
     in_space = misfits <= np.minimum(limits, LOOSEST)
 
     amounts, residuals, sizes, shares = _unmixed(values, targets)
@@ -122,6 +127,8 @@ def match(spectra: Spectra, references: Spectra, recipe: Recipe, remember: Remem
     accounted = share_left <= np.hypot(_TOO_MUCH_LEFT, of_noise)
 
     needed = contributions(amounts, targets) > max(_rival(residuals, white), TOLERANCE * whole)
+    mistaken = _look_alikes(targets, in_space, needed, own_errors, space.rank)
+    in_space &= ~mistaken
     # A look-alike of an unknown substance is needed too. So the fit has to be good, and where the samples are enough
     # for the target test, as good as their noise allows.
     too_few = space.rank == len(values) or space.rank < _independent(targets[in_space | needed])
@@ -137,7 +144,7 @@ def match(spectra: Spectra, references: Spectra, recipe: Recipe, remember: Remem
     notes = [*data.notes, *(verdict.reason for verdict in verdicts if verdict.found_by == "amounts")]
     unexplained = max(space.rank - _independent(targets[present]), 0)
     warnings = [_warning(space.rank, unexplained, share_left)] if unexplained or not accounted else []
-    warnings += _doubts(references.names, targets, too_noisy=(misfits <= limits) & ~present)
+    warnings += _doubts(references.names, targets, too_noisy=(misfits <= limits) & ~present & ~mistaken)
     return Match(
         samples=tuple(spectra.names[row] for row in data.rows.tolist()),
         rows=data.rows,
@@ -177,6 +184,20 @@ def _rival(residuals: Matrix, white: float) -> float:
     largest = decompose(residuals, 1)[0][0]
     of_white_noise = (white * (1 + np.sqrt(n / p))) ** 2
     return float(np.sqrt(max(largest, _NEEDED**2 * (largest - of_white_noise))))
+
+
+def _look_alikes(references: Matrix, in_space: Mask, needed: Mask, own_errors: Vector, rank: int) -> Mask:
+    """Those that pass the target test only because noise blurs their difference from the needed ones.
+
+    The amounts pool all the samples, and so still tell them apart. Another spectrum of a needed substance differs from
+    it by no more than its own errors, and is none of these.
+    """
+    sure = references[in_space & needed]
+    if _independent(sure) < rank:
+        return np.zeros(len(references), dtype=bool)
+    basis = np.linalg.qr(sure.T)[0]
+    apart = np.linalg.norm(references - references @ basis @ basis.T, axis=1) / np.linalg.norm(references, axis=1)
+    return in_space & ~needed & (apart > np.hypot(own_errors, own_errors[in_space & needed].max()))
 
 
 def _independent(references: Matrix) -> int:

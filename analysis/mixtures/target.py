@@ -37,8 +37,11 @@ class FactorSpace:
     def rank(self) -> int:
         return len(self.basis)
 
-    def test(self, targets: Matrix) -> tuple[Matrix, Vector, Vector]:
-        """The best fits (m, p) of targets (m, p), their misfits, and the misfits that noise could account for."""
+    def test(self, targets: Matrix) -> tuple[Matrix, Vector, Vector, Vector]:
+        """The best fits (m, p) of targets (m, p), their misfits, and the misfits that errors could account for.
+
+        Those come twice: for all errors, and for the targets' own alone.
+        """
         coordinates = targets @ self.basis.T
         fits = coordinates @ self.basis
         sizes = np.linalg.norm(targets, axis=1)
@@ -46,9 +49,11 @@ class FactorSpace:
         of_data = per_spectrum * np.linalg.norm(coordinates / self.singular_values, axis=1)
         # A target's own drift doesn't show. It is taken to be the data's, and more in proportion if it is larger.
         own_drift = _DRIFT_MARGIN * self.drift * np.maximum(sizes / self.size, 1)
-        own_noise = _WHITE_MARGIN * white_noise(targets - fits)
-        limits = np.linalg.norm([of_data, own_drift, own_noise, TOLERANCE * sizes], axis=0)
-        return fits, np.linalg.norm(targets - fits, axis=1) / sizes, limits / sizes
+        noise_left = _WHITE_MARGIN * white_noise(targets - fits)
+        own_noise = np.minimum(noise_left, _WHITE_MARGIN * white_noise(targets))  # less what the fit brings in
+        limits = np.linalg.norm([of_data, own_drift, noise_left, TOLERANCE * sizes], axis=0)
+        own = np.linalg.norm([own_drift, own_noise, TOLERANCE * sizes], axis=0)
+        return fits, np.linalg.norm(targets - fits, axis=1) / sizes, limits / sizes, own / sizes
 
 
 def white_noise(curves: Matrix) -> Vector:

@@ -33,13 +33,6 @@ class Evidence:
     signal_to_noise: Vector | None
     notes: tuple[str, ...]
 
-    @property
-    def cross_validated(self) -> int | None:
-        """The fewest components whose error is within 1 % of the least."""
-        if self.errors is None:
-            return None
-        return int(np.argmax(self.errors <= 1.01 * self.errors.min() + 1e-7 * self.errors[0]))
-
 
 def evidence(model: PcaModel, spectra: Spectra) -> Evidence:
     """model is as fitted, and spectra is the data set that it was fitted on."""

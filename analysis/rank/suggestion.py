@@ -10,11 +10,12 @@ import numpy as np
 
 from analysis.arrays import Mask, Matrix, Vector
 from analysis.pca import COMPONENTS_FITTED, PcaModel
+from analysis.rank.ends import of_the_ends
 from analysis.rank.fading import ENOUGH, fading
 from analysis.rank.noise import FEWEST_TO_JUDGE_SHAPE, smoothness, white_noise_ceilings
 from analysis.wording import count
 
-ZERO = 1e-13  # of the total variance: what arithmetic, or storage in single precision, leaves of nothing
+ZERO = 1e-10  # of the total variance: what arithmetic, or printing to six digits, leaves of nothing
 _LOOK_AHEAD = 8  # eigenvalues after a step that show how steeply the noise itself falls
 _MARGIN = 1.35  # by which a step has to beat that fall
 _LAST_STEP = 30  # with a single eigenvalue left, there is no fall to compare with
@@ -35,7 +36,19 @@ class Suggestion:
 
 def suggest(model: PcaModel) -> Suggestion:
     """From 0 to 20 components. Give it the model as fitted: it reads the loadings after those that it keeps."""
-    shares = model.explained[model.explained > ZERO]
+    ends = of_the_ends(model)
+    found = _suggest(model)
+    k = found.components - _leading(ends[: found.components][::-1])
+    if k == found.components:
+        return found
+    reason = f"What stands out after PC{k}" if k else "What stands out"
+    return Suggestion(
+        k, f"{reason} lies at the ends of the axis, where the filter magnifies the noise.", found.fades and k > 0
+    )
+
+
+def _suggest(model: PcaModel) -> Suggestion:
+    shares = _above_zero(model.explained)
     if len(shares) == 1 or _is_exact(model, len(shares)):
         return Suggestion(len(shares), f"These spectra vary in exactly {count(len(shares), 'way')}, with nothing left.")
 
@@ -65,6 +78,13 @@ def suggest(model: PcaModel) -> Suggestion:
 def default_components(model: PcaModel) -> int:
     """The suggestion, but at least the two that a score plot needs, where the data hold two."""
     return min(max(suggest(model).components, 2), model.components)
+
+
+def _above_zero(shares: Vector) -> Vector:
+    """Noise that happens to be about as small as ZERO is kept whole: cut in two, its upper part would look exact."""
+    rank = np.count_nonzero(shares > ZERO)
+    straddles = rank < len(shares) and shares[rank - 1] < _LAST_STEP * shares[rank]
+    return shares[shares > (ZERO**2 if straddles else ZERO)]
 
 
 def _is_exact(model: PcaModel, rank: int) -> bool:

@@ -11,7 +11,7 @@ from analysis.quantities import Quantity
 from analysis.spectra import Spectra
 from analysis.steps.parameters import Whole
 from analysis.steps.step import Step
-from analysis.steps.stretches import on_each_stretch, within_reach
+from analysis.steps.stretches import on_each_stretch, stretches, within_reach
 
 _ORDINALS = {1: "first", 2: "second", 3: "third", 4: "fourth"}
 _POWERS = {1: "", 2: "²", 3: "³", 4: "⁴"}
@@ -63,6 +63,12 @@ class SavitzkyGolay(Step):
 
     def needs(self, wanted: Mask, x: Vector, present: Mask) -> Mask:
         return within_reach(wanted, x, present, self.window)
+
+    def lopsided(self, x: Vector, present: Mask) -> Mask:
+        ends = present.copy()
+        for _, start, stop in stretches(x, present[None]):
+            ends[start + self.window // 2 : max(stop - self.window // 2, 0)] = False
+        return ends
 
     def apply(self, spectra: Spectra, picked: Mask, learned: Vector | None) -> Spectra:
         values = on_each_stretch(spectra, self._filter, shortest=self.window)

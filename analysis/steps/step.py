@@ -99,6 +99,10 @@ class Step(ABC):
         """The points that go into its result at `wanted`, for a spectrum with values at `present`."""
         return wanted
 
+    def lopsided(self, x: Vector, present: Mask) -> Mask:
+        """The points at which it magnifies the noise, for having neighbours on one side only."""
+        return np.zeros(len(x), dtype=bool)
+
     def notes(self, before: Spectra, after: Spectra, rows: Indices, learned: Vector | None) -> list[str]:
         """What the step decided on its own about those rows."""
         return []

@@ -193,3 +193,20 @@ def test_one_absent_powder_is_not_found_for_sharing_the_others_background():
     paracetamol = example.references().take(np.array([4]))
     assert present(match(example.spectra(), paracetamol, Recipe())) == []
     assert present(match(example.spectra().take(np.array([0])), paracetamol, Recipe())) == []
+
+
+def test_under_heavy_noise_the_amounts_rule_out_a_look_alike_that_passes_the_target_test():
+    amounts = np.random.default_rng(2).normal(1, 0.2, (30, 4)) * [1, 1, 1, 0]
+    references = spectra_of(peaks(X, [470, 560, 650, 566], 35), X, y_quantity=ABSORBANCE)
+    found = match(mixtures(amounts, noise=0.05), references, Recipe())
+    assert [each.present for each in found.references] == [True, True, True, False]
+    assert "only as it resembles other references" in found.references[3].reason
+    assert found.warnings == ()
+
+
+def test_a_further_mixture_with_a_gap_has_the_amounts_of_its_other_points():
+    other = mixtures(AMOUNTS[:2], noise=0)
+    other.values[0, 35] = np.nan
+    found = match(mixtures(), REFERENCES, Recipe()).preceded_by(other, np.array([20, 21]))
+    np.testing.assert_allclose(found.amounts[:2], AMOUNTS[:2], atol=1e-9)
+    assert found.residual_shares[0] < 1e-9

@@ -15,11 +15,16 @@ def evidence_for(spectra, **recipe):
     return evidence(fit(spectra, Recipe(**recipe)), spectra)
 
 
+def least_error_at(found):
+    """The fewest components whose error is within 1 % of the least."""
+    return np.argmax(found.errors <= 1.01 * found.errors.min() + 1e-7 * found.errors[0])
+
+
 def test_every_kind_of_evidence_points_to_three_absorbers():
     spectra = mixed(noise=0.01)
     model = fit(spectra, Recipe())
     found = evidence(model, spectra)
-    assert found.suggestion.components == found.cross_validated == 3
+    assert found.suggestion.components == least_error_at(found) == 3
     assert np.sum(model.eigenvalues > found.noise_floor) == np.sum(found.signal_to_noise > 2) == 3
     assert found.errors[3] == pytest.approx(0.01, rel=0.12)
     assert found.cumulative[2] == pytest.approx(1 - 201 * 0.01**2 / spectra.values.var(axis=0, ddof=1).sum(), abs=1e-3)
@@ -27,7 +32,7 @@ def test_every_kind_of_evidence_points_to_three_absorbers():
 
 
 def test_cross_validation_finds_nothing_in_noise():
-    assert evidence_for(spectra_of(np.random.default_rng(0).normal(size=(40, 100)))).cross_validated == 0
+    assert least_error_at(evidence_for(spectra_of(np.random.default_rng(0).normal(size=(40, 100))))) == 0
 
 
 def test_the_closed_form_equals_leaving_out_each_element_in_turn():
@@ -55,7 +60,7 @@ def test_excluded_spectra_stay_out_of_the_cross_validation():
 @pytest.mark.parametrize(("n", "p", "words"), [(700, 50, "500 of the 700 spectra"), (12, 5000, "4,000 of the 5,000")])
 def test_a_large_set_is_sampled_and_says_so(n, p, words):
     found = evidence_for(mixed(n=n, p=p))
-    assert found.cross_validated == 3
+    assert least_error_at(found) == 3
     assert words in found.notes[0]
 
 

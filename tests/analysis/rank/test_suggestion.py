@@ -11,6 +11,7 @@ from analysis.pick import Pick
 from analysis.rank import default_components, suggest
 from analysis.rank.noise import white_noise_ceilings
 from analysis.recipe import Recipe
+from analysis.steps import parse_step
 from benchmarks.known_rank import KINDS, simulated
 from tests.made import from_csv, mixed, peaks, spectra_of
 
@@ -122,3 +123,24 @@ def test_real_solutions_have_a_component_an_ion(public_data, ions, recipe, rank)
 @pytest.mark.parametrize(("name", "rank"), [("sugars", 2), ("aromatics", 3)])
 def test_public_mixtures_get_their_published_rank(public_data, name, rank):
     assert suggest(fit(from_csv(public_data / "data" / f"{name}.csv"), Recipe())).components == rank
+
+
+@pytest.mark.parametrize(("n", "p"), [(30, 201), (100, 100), (300, 40)])
+def test_noise_in_the_last_printed_digits_is_no_component(n, p):
+    for noise in np.geomspace(1e-8, 1e-4, 25):
+        assert suggested(mixed(n=n, p=p, noise=noise).values).components == 3
+
+
+@pytest.mark.parametrize("steps", [["savgol:derivative=1"], ["crop:remove=500-510", "savgol:derivative=1"]])
+def test_the_noise_that_a_derivative_magnifies_at_the_ends_is_no_component(steps):
+    assert suggested(mixed(n=400).values, steps=tuple(map(parse_step, steps))).components == 3
+
+
+def test_a_narrow_band_at_the_end_of_the_axis_still_counts_after_a_derivative():
+    values = mixed(n=100).values + np.random.default_rng(1).uniform(0, 0.1, (100, 1)) * peaks(X, [800], 6)
+    assert suggested(values, steps=(parse_step("savgol:derivative=1"),)).components == 4
+
+
+def test_computed_spectra_printed_to_six_digits_keep_their_rank():
+    values = np.char.mod("%.6g", mixed(n=300, p=40, noise=0).values).astype(float)
+    assert suggested(values).components == 3
