@@ -14,7 +14,7 @@ from analysis.factor_space import EXACT, FactorSpace, deal, held_out, last_clear
 
 FEWEST = 8  # specimens; the quartiles of fewer say nothing of their spread
 GROSS = 2  # times the limit
-_FALSE_ALARMS = 0.01  # the chance that any sound spectrum of a set is beyond the limit
+FALSE_ALARMS = 0.01  # the chance that any sound spectrum of a set is beyond the limit
 _ROUNDS = 3
 _FOLDS = 6
 _MOST_FACTORS = 15
@@ -144,7 +144,7 @@ class _Sample:
         d2[kept], q[kept] = held_out(self.rows[kept], deal(self.specimens[kept], _FOLDS), k)
         d2_weight, d2_freedom = _chi_squared(d2[typical], 0)
         q_weight, q_freedom = _chi_squared(q[typical], self.rounding)
-        limit = float(special.chdtri(d2_freedom + q_freedom, _FALSE_ALARMS / self.shape[0]))
+        limit = float(special.chdtri(d2_freedom + q_freedom, FALSE_ALARMS / self.shape[0]))
         return RobustDistances(d2, q, d2_weight, q_weight, limit, k, int(kept.sum()))
 
     def further_classes(self, found: RobustDistances, kept: Mask) -> Mask:

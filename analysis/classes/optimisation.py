@@ -6,21 +6,17 @@ from itertools import compress
 
 import numpy as np
 
-from analysis.arrays import Indices, Mask, Matrix, Vector
+from analysis.arrays import Mask, Matrix, Vector
 from analysis.classes.factors import choose_factors
 from analysis.classes.training import TrainingSet
-from analysis.distances import q_residuals
-from analysis.factor_space import EXACT, held_out, narrowed
+from analysis.classes.trimming import outlier_ratios
 from analysis.memo import Remember
 from analysis.pca import PcaModel, fit
-from analysis.robust import GROSS, robust_distances
+from analysis.robust import GROSS
 from analysis.treatment import treated
 from analysis.wording import count, listed
 
 MOST_FACTORS = 8
-_FEWEST_FOR_QUARTILES = 12  # specimens
-_FEWEST_TO_TRIM = 6
-_SMALL_CLASS_LIMIT = 50  # times the median Q, so that a gross outlier's residual is ten times the usual one
 _MOST_ROUNDS = 5
 
 
@@ -56,7 +52,7 @@ def optimise(training: TrainingSet, offered: Mask, remember: Remember) -> tuple[
     def ratios(k: int) -> Vector:
         ratio = np.zeros(len(spectra))
         if overrule.trim:
-            ratio[candidates] = _ratios(first, training.specimens[candidates], k)
+            ratio[candidates] = outlier_ratios(first, training.specimens[candidates], k)
         return ratio
 
     rounds: list[Round] = []
@@ -76,21 +72,6 @@ def optimise(training: TrainingSet, offered: Mask, remember: Remember) -> tuple[
             return model.first(k), centred, tuple(rounds)
         kept = offered & ~aside
         model, centred = _fit(training, kept, remember)
-
-
-def _ratios(centred: Matrix, specimens: Indices, k: int) -> Vector:
-    """How many times the limit each row (n, p) lies away.
-
-    A small class has no quartiles to set a limit by, yet one gross outlier makes it accept anything. So there the
-    limit is on what all the other specimens together can't rebuild, and is far out.
-    """
-    size = len(np.unique(specimens))
-    if size >= _FEWEST_FOR_QUARTILES and (found := robust_distances(centred, k, specimens)):
-        return found.ratio
-    if size < _FEWEST_TO_TRIM:
-        return np.zeros(len(centred))
-    q = held_out(narrowed(centred), specimens, min(size - 2, centred.shape[1] // 2, MOST_FACTORS))[1]
-    return q / (_SMALL_CLASS_LIMIT * max(np.median(q), EXACT * q_residuals(centred).mean()))
 
 
 def _fit(training: TrainingSet, rows: Mask, remember: Remember) -> tuple[PcaModel, Matrix]:

@@ -57,9 +57,8 @@ def prepare(spectra: Spectra, references: Spectra, asked: Recipe, remember: Reme
         )
     admitted = treatment.admitted(references)
     if (gaps := np.isnan(admitted.values) & treatment.fitted).any():
-        rest = prepare(
-            spectra, references, replace(asked, pick=asked.pick.without(gaps.any(axis=0), spectra.x)), remember
-        )
+        pick = asked.pick.without(np.logical_or.reduce(gaps), spectra.x)
+        rest = prepare(spectra, references, replace(asked, pick=pick), remember)
         where = in_words(gaps, admitted, np.arange(len(references)))
         return replace(rest, notes=(*rest.notes, f"The match leaves out {where}, for lack of a value."))
     targets = admitted.values[:, treatment.fitted]

@@ -154,3 +154,7 @@ def test_one_specimen_with_many_replicates_does_not_make_outliers_of_the_rest():
 def test_a_small_class_takes_all_the_factors_that_end_in_a_clear_step():
     assert trained(woods(["ash"], 6)).factors == 3
     assert 0.92 <= simulated(6, 3, 50, 0.002, repeats=60) <= 0.99
+
+
+def test_sound_classes_of_twelve_keep_their_tails():
+    assert sum(bool(trained(woods(["ash"], 12, seed=seed)).set_aside) for seed in range(40)) <= 1
