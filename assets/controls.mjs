@@ -15,7 +15,7 @@ function linkOf(anchor) {
   return query ? `${path}?${query}` : path;
 }
 
-document.addEventListener("click", (event) => {
+document.addEventListener("click", async (event) => {
   const control = event.target.closest("[data-edit], [data-action]:not(form), [data-download], [data-go], [data-page]");
   if (!control || control.matches("select, input") || control.disabled) return;
   const data = control.dataset;
@@ -23,9 +23,11 @@ document.addEventListener("click", (event) => {
     if (event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
     data.go ? go(data.go) : goToPage(data.page);
-  } else if (data.edit) edit(JSON.parse(data.edit));
+  } else if (data.edit) await edit(JSON.parse(data.edit));
   else if (data.download) download(data.download, fieldsOf(control));
-  else if (confirmed(control)) act(data.action, fieldsOf(control));
+  else if (confirmed(control)) await act(data.action, fieldsOf(control));
+  const byKeyboard = !event.detail;
+  if (data.focus && byKeyboard) setTimeout(() => document.querySelector(data.focus)?.focus(), 100); // once it is drawn
 });
 
 // A link's address is filled in when it is about to be used, so that "open in a new tab" keeps the view.
@@ -43,6 +45,8 @@ function send(control, options) {
 }
 
 const SENDERS = ":is(select, input):is([data-param], [data-action])";
+const TYPED = `${SENDERS}[type=text]`;
+const unsent = new WeakSet();
 let slide = null; // all that a slider sends between press and release is one gesture
 
 document.addEventListener("change", ({ target }) => {
@@ -58,7 +62,15 @@ document.addEventListener("input", ({ target }) => {
 });
 
 document.addEventListener("keydown", ({ target, key }) => {
-  if (key === "Enter" && target.matches(SENDERS) && target.type === "text") send(target);
+  if (key !== "Enter" || !target.matches(TYPED)) return;
+  unsent.delete(target);
+  send(target);
+});
+
+// Leaving a field sends it too, or it would show what the plots don't. Leaving for another window does not.
+document.addEventListener("input", ({ target }) => target.matches(TYPED) && unsent.add(target));
+document.addEventListener("focusout", ({ target }) => {
+  if (document.activeElement !== target && unsent.delete(target) && target.value !== target.dataset.value) send(target);
 });
 
 document.addEventListener("submit", (event) => {
@@ -94,10 +106,11 @@ document.addEventListener("click", ({ target }) => {
   fileInput.click();
 });
 
-// A refused choice springs back. Typed text stays, to be corrected.
+// A refused choice springs back. Refused text stays to be corrected, until the user goes on to something else.
 document.addEventListener("view:answered", ({ detail: reply }) => {
-  if (reply) return;
-  for (const control of document.querySelectorAll(`${SENDERS}:not([type=text], :active)`)) control.value = control.dataset.value;
+  if (reply && !reply.undoable) return;
+  const stale = reply ? `${TYPED}:not(:focus)` : `${SENDERS}:not([type=text], :active)`;
+  for (const control of document.querySelectorAll(stale)) control.value = control.dataset.value;
 });
 
 addEventListener("popstate", followLocation);

@@ -42,10 +42,21 @@ document.addEventListener("click", ({ target }) => {
   const button = target.closest("[data-panel]");
   const panel = button?.closest(".panel");
   if (panel) BUTTONS[button.dataset.panel](panel, panel.querySelector(".js-plotly-plot"), button.dataset.choice);
+  closeFoldOuts(target.closest("summary")?.parentNode);
 });
 
+function closeFoldOuts(except) {
+  for (const open of document.querySelectorAll(".tools .fold-out[open]")) {
+    if (open === except) continue;
+    if (open.contains(document.activeElement)) open.querySelector("summary").focus();
+    open.open = false;
+  }
+}
+
 document.addEventListener("keydown", ({ key }) => {
-  if (key === "Escape") document.querySelectorAll(".panel.expanded").forEach(BUTTONS.expand);
+  if (key !== "Escape") return;
+  closeFoldOuts();
+  document.querySelectorAll(".panel.expanded").forEach(BUTTONS.expand);
 });
 
 onNewPlot((plot) => {

@@ -1,7 +1,7 @@
 // Selects samples by click, lasso, legend or keyboard in any linked plot, and marks them in all.
 
 import { onHover, onPress, toolOf } from "./shared/gestures.mjs";
-import { addPainter, allPlots, frameOf, metaOf, onNewPlot, repaint, tracesOf } from "./shared/plots.mjs";
+import { addPainter, allPlots, frameOf, metaOf, onNewPlot, pointerIn, repaint, tracesOf } from "./shared/plots.mjs";
 import { eachMarker, lineNear, linesOf, linkedTraces, markerNear, pathOf, rowsInside } from "./shared/samples.mjs";
 import { select, selected } from "./shared/selection.mjs";
 import { marks } from "./shared/view.mjs";
@@ -44,6 +44,13 @@ onNewPlot((plot) => {
   });
   plot.on("plotly_click", ({ points: [point] }) => {
     if (point?.data.type === "scatter3d" && point.data.meta?.rows) select([point.data.meta.rows[point.pointNumber]]);
+  });
+  // Of markers that overlap, Plotly names the top one, while a click takes the nearest.
+  plot.on("plotly_hover", ({ points: [point], event }) => {
+    if (!point?.data.meta?.rows || !point.xaxis || !event?.clientX) return;
+    const nearest = markerNear(plot, pointerIn(plot, event), 12);
+    if (!nearest || nearest.row === point.data.meta.rows[point.pointNumber]) return;
+    Plotly.Fx.hover(plot, [{ curveNumber: nearest.trace.index, pointNumber: nearest.index }], nearest.trace.xaxis + nearest.trace.yaxis);
   });
   plot.on("plotly_afterplot", () => markInSpace(plot));
 });
@@ -103,8 +110,13 @@ addPainter("selection", 2, (plot, pen) => {
 
 /** Nothing can be drawn over a turning 3D scene, so its figure ends with an empty trace for the selection. */
 function markInSpace(plot) {
-  const rings = tracesOf(plot).find((trace) => trace.meta?.marksSelection);
-  if (!rings) return;
+  // Plotly can't be called back while it draws. By the time it can, the plot may hold another figure, or be gone.
+  if (ringsOf(plot)) setTimeout(() => plot.isConnected && ringsOf(plot) && moveRings(plot, ringsOf(plot)));
+}
+
+const ringsOf = (plot) => tracesOf(plot).find((trace) => trace.meta?.marksSelection);
+
+function moveRings(plot, rings) {
   const points = { x: [], y: [], z: [] };
   for (const trace of linkedTraces(plot)) {
     trace.meta.rows.forEach((row, index) => selected.has(row) && "xyz".split("").forEach((axis) => points[axis].push(trace[axis][index])));
@@ -112,5 +124,5 @@ function markInSpace(plot) {
   const marked = [...rings.x].filter((value) => value !== null);
   if (String(marked) === String(points.x)) return;
   const orNothing = (values) => [values.length ? values : [null]];
-  setTimeout(() => Plotly.restyle(plot, { x: orNothing(points.x), y: orNothing(points.y), z: orNothing(points.z) }, rings.index));
+  Plotly.restyle(plot, { x: orNothing(points.x), y: orNothing(points.y), z: orNothing(points.z) }, rings.index);
 }

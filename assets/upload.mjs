@@ -9,6 +9,7 @@ import { act } from "./shared/view.mjs";
 const AS_DATA_SET = { action: "open", form: { least: 2 } };
 const TO_CORRECT = { action: "inspect", form: { anyhow: 1 } };
 const [filesInput, folderInput] = document.querySelectorAll("input[type=file]");
+const inOrder = new Intl.Collator(undefined, { numeric: true }).compare;
 let purpose = AS_DATA_SET;
 
 const purposeOf = (element) => ({ ...AS_DATA_SET, ...JSON.parse(element?.dataset.upload ?? "{}") });
@@ -23,7 +24,9 @@ document.addEventListener("click", ({ target }) => {
 for (const input of [filesInput, folderInput]) {
   input.addEventListener("cancel", () => (purpose = AS_DATA_SET));
   input.addEventListener("change", () => {
-    upload([...input.files].map((file) => [file.webkitRelativePath || file.name, file]), purpose);
+    const files = [...input.files].map((file) => [file.webkitRelativePath || file.name, file]);
+    // A folder comes in the order of the disk, which is none.
+    upload(input === folderInput ? files.sort(([a], [b]) => inOrder(a, b)) : files, purpose);
     purpose = AS_DATA_SET;
     input.value = "";
   });
@@ -57,7 +60,7 @@ async function filesIn(entry) {
   const reader = entry.createReader();
   const entries = [];
   for (let batch; (batch = await new Promise((resolve) => reader.readEntries(resolve))).length; ) entries.push(...batch);
-  entries.sort((a, b) => a.name.localeCompare(b.name, undefined, { numeric: true }));
+  entries.sort((a, b) => inOrder(a.name, b.name));
   return (await Promise.all(entries.map(filesIn))).flat();
 }
 

@@ -51,6 +51,11 @@ def selects(rows: list[int]) -> Does:
     return {"data-select": json.dumps(rows)}
 
 
+def then_focuses(selector: str) -> Does:
+    """For a button whose effect lies many stops of the Tab key away."""
+    return {"data-focus": selector}
+
+
 def button(label: Any, does: Does, kind: str = "", icon: str = "", **props: Any) -> Component:
     """`kind` is "primary", "quiet", "danger" or "link"."""
     classes = " ".join(filter(None, ["button", kind, icon and f"icon icon-{icon}"]))
@@ -151,7 +156,7 @@ def select(does: Does, options: Options = (), value: str = "", id: str | None = 
 
 
 def text_input(does: Does, value: str = "", id: str | None = None, **attributes: Any) -> Component:
-    """Enter sends it."""
+    """Enter sends it, and so does leaving it."""
     plain = {"type": "text", "autoComplete": "off", "spellCheck": False}
     return Native(tag="input", id=id, value=value, attributes=plain | does | attributes)
 

@@ -4,6 +4,8 @@ import { alertUser } from "./messages.mjs";
 import { SampleCells } from "./sample-cells.mjs";
 
 const FEW_CELLS = 100_000; // so few are fetched at once, and scrolling never waits
+const FITS = 16; // letters, in any column
+const LETTER = 7; // pixels
 const inOrder = new Intl.Collator(undefined, { numeric: true }).compare;
 const digits = (value) => (Math.abs(value) >= 1000 && Math.abs(value) < 1e9 ? Math.round(value).toLocaleString("en") : String(Number(value.toPrecision(4))));
 const rounded = ({ value }) => (value == null ? "" : digits(value).replaceAll("-", "−"));
@@ -60,9 +62,18 @@ export class SampleGrid {
       headerName: title,
       headerTooltip: title,
       valueGetter: ({ data }) => this.cells.at(id, data.row),
+      tooltipValueGetter: ({ value }) => (value?.length > FITS ? value : null),
       editable: ({ data }) => Boolean(edits) && data.row < this.cells.outline.own,
       cellClassRules: this.cellClassRules,
     };
+  }
+
+  /** Long names mostly differ at their ends. */
+  #widenForNames() {
+    let longest = 0;
+    for (let row = 0; row < this.cells.outline.rows; row++) longest = Math.max(longest, this.cells.at("name", row)?.length ?? 0);
+    const newWidth = Math.min(LETTER * longest + 32, 0.45 * this.element.clientWidth);
+    if (newWidth > this.api.getColumn("name").getActualWidth()) this.api.setColumnWidths([{ key: "name", newWidth }]);
   }
 
   /** One request at a time, so that an older answer never overwrites a newer one. */
@@ -82,6 +93,7 @@ export class SampleGrid {
     const inSight = all.length * cells.outline.rows <= FEW_CELLS ? all : api.getAllDisplayedVirtualColumns();
     const fetched = await cells.load(new Set(["name", "role", ...[...inSight, ...ordering].map((column) => column.getColId())]));
     if (api.isDestroyed() || !fetched.length) return;
+    if (fetched.includes("name")) this.#widenForNames();
     api.refreshCells({ force: fetched.includes("role") && !api.getEditingCells().length });
     if (!this.editing && ordering.some((column) => fetched.includes(column.getColId()))) api.refreshClientSideRowModel();
   }

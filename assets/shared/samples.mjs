@@ -5,14 +5,14 @@ import { frameOf, nearestIndex, tracesOf } from "./plots.mjs";
 
 export const linkedTraces = (plot) => tracesOf(plot).filter((trace) => trace.meta?.rows);
 
-/** Calls `visit(row, x, y)` with the pixels of each linked marker that is in sight. */
+/** Calls `visit(row, x, y, trace, index)` with the pixels of each linked marker that is in sight. */
 export function eachMarker(plot, visit) {
   for (const trace of linkedTraces(plot)) {
     const frame = frameOf(plot, trace);
     if (!frame || trace.meta.stride) continue;
     trace.meta.rows.forEach((row, index) => {
       const [x, y] = [frame.x(trace.x[index]), frame.y(trace.y[index])];
-      if (frame.holds(x, y)) visit(row, x, y);
+      if (frame.holds(x, y)) visit(row, x, y, trace, index);
     });
   }
 }
@@ -41,9 +41,9 @@ export function pathOf({ x, y }, frame) {
 
 export function markerNear(plot, [x, y], reach) {
   let nearest = null;
-  eachMarker(plot, (row, markerX, markerY) => {
+  eachMarker(plot, (row, markerX, markerY, trace, index) => {
     const distance = Math.hypot(markerX - x, markerY - y);
-    if (distance <= reach) [nearest, reach] = [{ row }, distance];
+    if (distance <= reach) [nearest, reach] = [{ row, trace, index }, distance];
   });
   return nearest;
 }

@@ -13,6 +13,7 @@ from components import params
 from components.controls import Does, button, runs, selects
 from components.diagnose.frame import card
 from components.fields import Fields
+from components.figures.names import told_apart
 from components.frame.study import study_of
 from components.parts import Props, action, part
 from components.scene import Scene
@@ -36,7 +37,7 @@ def draw_flags(scene: Scene) -> Props:
         return {"children": html.P(flags.notes[0])}
     meaning = "Unlike the rest, which can't rebuild them."
     if hidden := np.count_nonzero(~scene.distances.beyond[study.model.rows[flags.is_outlier]]):
-        meaning += f" The model leans toward them, so that the limits above miss {hidden:,}."
+        meaning += f" They pull the model their way, so the limits above miss {hidden:,} of them."
     outliers = _group(study, flags.is_outlier, "outlier", meaning)
     extremes = _group(study, flags.is_extreme, "extreme", "Far out, but of the same components: usually worth keeping.")
     sound = html.P(
@@ -59,13 +60,14 @@ def _group(study: Study, flagged: Mask, kind: str, meaning: str) -> Component | 
         return None
     order = np.argsort(-study.flags.ratio[flagged], kind="stable")
     rows, ratios = study.model.rows[flagged][order], study.flags.ratio[flagged][order]
-    named = [(row, study.samples.names[row]) for row in rows[:MOST_NAMED].tolist()]
+    first = rows[:MOST_NAMED].tolist()
+    named = list(zip(first, told_apart([study.samples.names[row] for row in first]), strict=True))
     names = [
         button(
-            [name, html.Small(f"{figures(ratio, 2)}-fold")],
+            [name, html.Small(f"{figures(ratio, 2)}×")],
             selects([row]),
             "small",
-            title="Its distance against the robust limit",
+            title=f"{study.samples.names[row]} lies at {figures(ratio, 2)} times the robust limit",
         )
         for (row, name), ratio in zip(named, ratios, strict=False)
     ]

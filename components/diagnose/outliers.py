@@ -29,7 +29,7 @@ def layout() -> Component:
         panel(
             "distances",
             "T² and Q",
-            reading="Right: far along the components. Up: they can't rebuild it. Each limit holds 95 %.",
+            reading="Right: far along the components. Up: badly rebuilt. Each limit holds 95 %.",
             lesson="mahalanobis?step=off-plane",
         ),
         flags_card(),
@@ -62,7 +62,9 @@ def draw_distance_options(scene: Scene) -> Props:
 def draw_contributions(scene: Scene) -> Props:
     if not len(rows := _subject(scene)):
         return {"figure": blank("The selection has too many gaps to be placed on the model")}
-    return {"figure": contributions_figure(scene.samples, contributions(scene.samples, rows, scene.k))}
+    return {
+        "figure": contributions_figure(scene.samples, contributions(scene.samples, rows, scene.k), _exact(scene, rows))
+    }
 
 
 @part("contributions-options", follows=[*params.MODEL, params.SELECTED])
@@ -71,12 +73,15 @@ def name_subject(scene: Scene) -> Props:
     whose = (
         f"Mean of {count(len(rows), 'sample')}" if len(rows) > 1 else scene.samples.names[rows[0]] if len(rows) else ""
     )
-    why = "" if len(scene.selected) else ", which has the largest Q. Select any other."
+    first = ". Select any other." if _exact(scene, rows) else ", which has the largest Q. Select any other."
+    why = "" if len(scene.selected) else first
     return {"children": html.Span([html.Strong(whose), why], className="muted")}
 
 
 @part("residuals-graph", follows=params.MODEL)
 def draw_residuals(scene: Scene) -> Props:
+    if _exact(scene, np.flatnonzero(scene.samples.plotted)):
+        return {"figure": blank("The components rebuild these spectra exactly")}
     found = residual_map(scene.samples, scene.k, scene.distances.q, MOST_MAP_ROWS, MOST_MAP_BANDS)
     return {"figure": residual_map_figure(scene.samples, found)}
 
@@ -85,7 +90,12 @@ def draw_residuals(scene: Scene) -> Props:
 def tell_what_is_mapped(scene: Scene) -> Props:
     plotted = int(scene.samples.plotted.sum())
     remark = f"{MOST_MAP_ROWS} of {plotted:,}: the largest Q of each run" if plotted > MOST_MAP_ROWS else ""
-    return {"children": html.Span(remark or "Click a line to select it", className="muted")}
+    invitation = "" if _exact(scene, np.flatnonzero(scene.samples.plotted)) else "Click a line to select it"
+    return {"children": html.Span(remark or invitation, className="muted")}
+
+
+def _exact(scene: Scene, rows: Indices) -> bool:
+    return not scene.distances.q[rows].any()
 
 
 def _subject(scene: Scene) -> Indices:

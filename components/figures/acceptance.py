@@ -13,7 +13,7 @@ from analysis.wording import number
 from components.figures import points
 from components.figures.base import GREY, Figure, Layout, Trace, axis, faded, figure, legend_above, packed
 from components.figures.colouring import class_look
-from components.figures.markers import shortened
+from components.figures.names import shortened
 
 _FLOOR = 1e-3  # of the limit; a logarithmic axis has no zero, so what lies nearer is drawn here
 _MARGIN = 0.07  # of an axis's length

@@ -27,22 +27,24 @@ MOST_ARROWS = 30
 MOST_DOTS = 160
 # Plasma, without its ends: nothing like the samples' own ramp.
 SPECTRUM = ("#5c2bd0", "#9c27b0", "#d0447c", "#ef7547", "#f5b22a")
+_LABEL = np.array([0.21, 0.08])  # its width and height, as shares of the height of a small plot
 _HEIGHTS = {-1: "bottom", 0: "middle", 1: "top"}
 _SIDES = {-1: "left", 0: "center", 1: "right"}
 
 
 def biplot_figure(samples: Samples, colouring: Colouring, axes: tuple[int, ...]) -> Figure:
     if len(axes) < 2:
-        return blank("A biplot needs two components, and this pick has one.")
+        return blank("A biplot needs two components, and there is only one.")
     model = samples.model
     plot = biplot(model, samples.scores, (axes[0], axes[1]))
     few = len(model.x) <= MOST_ARROWS
     wavelengths = _arrows(plot.tips) if few else _curve(samples, plot.tips)
     labelled = np.arange(len(model.x)) if few else turning_points(plot.tips)
+    spread = np.ptp(np.vstack([plot.points[samples.plotted], plot.tips]), axis=0)
     points = [trace | {"opacity": 0.55} for trace in markers(samples, colouring, plot.points, size=6)]
     scaling = caption(f"Points: scores ÷ √λ. {'Arrows' if few else 'Curve'}: loadings × √λ × {number(plot.stretch)}")
     return figure(
-        [*points, wavelengths, _tips(samples, plot.tips, few), _labels(model.x, plot.tips, labelled)],
+        [*points, wavelengths, _tips(samples, plot.tips, few), _labels(model.x, plot.tips, labelled, spread)],
         xaxis=axis(component_title(model, axes[0])),
         yaxis=axis(component_title(model, axes[1]), scaleanchor="x"),
         margin=MARGIN | {"t": 18},
@@ -89,15 +91,20 @@ def _tips(samples: Samples, tips: Matrix, few: bool) -> Trace:
     }
 
 
-def _labels(x: Vector, tips: Matrix, labelled: Indices) -> Trace:
-    """Each label stands on the far side of its tip. One that would cover another is left to the hover."""
-    apart = 0.09 * np.linalg.norm(tips, axis=1).max()
-    labelled = labelled[np.linalg.norm(tips[labelled], axis=1) > 0]
+def _labels(x: Vector, tips: Matrix, labelled: Indices, spread: Vector) -> Trace:
+    """Each label stands on the far side of its tip. One that would cover another is left to the hover.
+
+    spread (2,) is the extent of all that is drawn.
+    """
+    size = _LABEL * max(spread / [2, 1])  # the plot is about twice as wide as it is high
+    lengths = np.linalg.norm(tips, axis=1)
+    sides = np.rint(1.3 * tips / np.where(lengths > 0, lengths, 1)[:, None]).astype(int)
+    centres = tips + sides * size / 2
+    labelled = labelled[lengths[labelled] > 0]
     kept: list[int] = []
-    for index in labelled[np.argsort(-np.linalg.norm(tips[labelled], axis=1), kind="stable")].tolist():
-        if np.all(np.linalg.norm((tips[kept] - tips[index]) * [0.6, 1], axis=1) > apart):
+    for index in labelled[np.argsort(-lengths[labelled], kind="stable")].tolist():
+        if (np.abs(centres[kept] - centres[index]) > size).any(axis=1).all():
             kept.append(index)
-    sides = np.rint(1.3 * tips[kept] / np.linalg.norm(tips[kept], axis=1, keepdims=True)).astype(int)
     return {
         "type": "scatter",
         "mode": "markers+text",
@@ -105,7 +112,7 @@ def _labels(x: Vector, tips: Matrix, labelled: Indices) -> Trace:
         "y": packed(tips[kept, 1]),
         "marker": {"size": 7, "opacity": 0},
         "text": [f"{value:.4g}" if abs(value) < 1e4 else f"{value:.0f}" for value in x[kept]],
-        "textposition": [f"{_HEIGHTS[up]} {_SIDES[across]}" for across, up in sides],
+        "textposition": [f"{_HEIGHTS[up]} {_SIDES[across]}" for across, up in sides[kept]],
         "textfont": {"size": 10.5, "weight": 600},
         "cliponaxis": False,
         "hoverinfo": "skip",

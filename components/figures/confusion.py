@@ -5,7 +5,7 @@ import numpy as np
 from analysis.classes.figures import Scorecard
 from components.figures.base import CONTRAST, GREY, INK, MARGIN, Figure, Layout, axis, escaped, faded, figure
 from components.figures.colouring import PALETTE
-from components.figures.markers import shortened
+from components.figures.names import told_apart
 
 MOST_WITH_COUNTS = 24
 _RIGHT = PALETTE[0]
@@ -42,10 +42,10 @@ def confusion_figure(card: Scorecard, accepted: bool) -> Figure:
         trace |= {"text": text, "texttemplate": "%{text}", "textfont": {"size": 12, "color": INK}}
 
     def named(title: str, names: list[str]) -> Layout:
-        ticks = {"tickvals": list(range(len(names))), "ticktext": [escaped(shortened(name)) for name in names]}
+        ticks = {"tickvals": list(range(len(names))), "ticktext": list(map(escaped, told_apart(names)))}
         return axis(title, showgrid=False, zeroline=False, automargin=True, fixedrange=True, ticks="") | ticks
 
     across = named("Accepted by" if accepted else "Nearest class", columns) | {"ticklabeloverflow": "allow"}
     down = named("True class", list(card.classes)) | {"autorange": "reversed"}
-    left = 36 + 7 * max(len(shortened(name)) for name in card.classes)
+    left = 36 + 7 * max(map(len, told_apart(card.classes)))
     return figure([trace], xaxis=across, yaxis=down, margin=MARGIN | {"l": left})

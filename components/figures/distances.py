@@ -30,7 +30,7 @@ def distances_figure(
         xaxis=axis("Hotelling's T²", zeroline=False, **across),
         yaxis=axis("Q residual", zeroline=False, **up),
         shapes=shapes[1:2] if exact else shapes,
-        annotations=[caption("These components leave nothing of the fitted spectra")] if exact else [],
+        annotations=[caption("Q is 0 for every fitted spectrum") | {"x": 0, "xanchor": "left"}] if exact else [],
         meta={"flags": True, "ranges": {"xaxis": list(across["range"]), "yaxis": list(up["range"])}},
         **key_to(colouring),
     )

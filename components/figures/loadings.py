@@ -6,7 +6,7 @@ from analysis.arrays import Matrix, Vector
 from analysis.pca import PcaModel
 from analysis.spectra import Spectra
 from analysis.treatment import Treatment
-from components.figures.base import Figure, Trace, axis, figure, legend_above, line, wavelength_axis
+from components.figures.base import MARGIN, Figure, Trace, axis, figure, legend_above, line, wavelength_axis
 from components.figures.colouring import PALETTE
 
 MOST_SHOWN = 5
@@ -31,7 +31,9 @@ def loadings_figure(model: PcaModel, spectra: Spectra, components: list[int]) ->
         yaxis=axis("Loading"),
         dragmode="zoom",
         showlegend=True,
-        legend=legend_above() | {"entrywidth": 21},
+        # Hung from the top: one that stands on the plot is left behind when it needs fewer rows than it did.
+        legend=legend_above() | {"entrywidth": 21, "yref": "container", "yanchor": "top", "maxheight": 0.33},
+        margin=MARGIN | {"t": 0},
         meta={"wavelengths": True, "zoomsTogether": True, "ranges": {"xaxis": list(across["range"])}},
     )
 

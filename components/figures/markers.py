@@ -6,11 +6,12 @@ from analysis.arrays import Matrix
 from analysis.samples import Role, Samples
 from components.figures.base import CLEAR, GREY, Layout, Trace, escaped, packed
 from components.figures.colouring import RAMP, Colouring, Group
+from components.figures.names import shortened, told_apart
 
 MOST_IN_SVG = 2_000  # beyond this WebGL is quicker, but a page may only have a few such plots
 MOST_LABELS = 300
-_LONGEST_IN_LEGEND = 18
 _IN_SPACE = {"triangle-up": "diamond-open", "triangle-down": "square-open", "hexagon": "circle", "star": "diamond"}
+_EVENED_IN_SPACE = {"x": 0.5, "diamond": 0.7, "diamond-open": 0.7}  # Plotly draws these larger than the others
 
 
 def markers(
@@ -21,8 +22,9 @@ def markers(
     many = int(plotted.sum())
     kind = "scatter3d" if positions.shape[1] == 3 else "scattergl" if many > MOST_IN_SVG else "scatter"
     size *= (0.55 if kind == "scatter3d" else 1) * float(np.interp(many, [100, 1_000, 10_000], [1, 0.7, 0.45]))
+    names = told_apart(samples.names) if labels and many <= MOST_LABELS else []
     traces = []
-    for group in colouring.groups:
+    for group, name in zip(colouring.groups, told_apart([group.name for group in colouring.groups]), strict=True):
         rows = group.rows[plotted[group.rows]].tolist()
         if not rows:
             continue
@@ -33,7 +35,7 @@ def markers(
             "type": kind,
             "mode": "markers",
             **{name: packed(values) for name, values in zip("xyz", positions[rows].T, strict=False)},
-            "name": escaped(shortened(group.name)),
+            "name": escaped(name),
             "showlegend": group.role != Role.HELD_OUT
             and not group.ramp
             and bool(colouring.column or group.symbol != "circle"),
@@ -42,14 +44,14 @@ def markers(
             "hovertemplate": "%{customdata}<extra></extra>",
             "meta": {"rows": rows},
         }
-        if labels and many <= MOST_LABELS:
-            names = [escaped(samples.names[row]) for row in rows]
-            trace |= {"mode": "markers+text", "text": names, "textposition": "top center", "textfont": {"size": 9}}
+        if names:
+            text = [escaped(names[row]) for row in rows]
+            trace |= {"mode": "markers+text", "text": text, "textposition": "top center", "textfont": {"size": 9}}
         traces.append(trace)
-    if len(held_out := samples.rows(Role.HELD_OUT)):
+    if len(samples.rows(Role.HELD_OUT)):
         key = {name: [None] for name in "xyz"[: positions.shape[1]]}
         marker = {"symbol": "circle-open", "color": GREY, "size": size}
-        traces.append({"type": kind, "mode": "markers", **key, "name": f"Held out ({len(held_out)})", "marker": marker})
+        traces.append({"type": kind, "mode": "markers", **key, "name": "Held out", "marker": marker})
     return traces
 
 
@@ -81,7 +83,7 @@ def _marker(group: Group, size: float, kind: str) -> Trace:
     symbol = group.symbol
     if kind == "scatter3d":
         symbol = "circle-open" if group.role == Role.HELD_OUT else _IN_SPACE.get(symbol, symbol)
-        size *= 0.5 if symbol == "x" else 1  # Plotly draws it twice as large as the others
+        size *= _EVENED_IN_SPACE.get(symbol, 1)
     return {
         "color": group.colour,
         "symbol": symbol,
@@ -89,7 +91,3 @@ def _marker(group: Group, size: float, kind: str) -> Trace:
         "opacity": 0.88,
         "line": {"width": 1.6 if group.role == Role.HELD_OUT else 0},
     }
-
-
-def shortened(name: str) -> str:
-    return name if len(name) <= _LONGEST_IN_LEGEND else f"{name[: _LONGEST_IN_LEGEND - 7]}…{name[-6:]}"

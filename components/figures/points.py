@@ -7,7 +7,8 @@ import numpy as np
 from analysis.arrays import Indices, Matrix
 from components.figures.base import CLEAR, GREY, Layout, Trace, escaped, packed
 from components.figures.colouring import NEW, class_look
-from components.figures.markers import MOST_IN_SVG, shortened
+from components.figures.markers import MOST_IN_SVG
+from components.figures.names import shortened, told_apart
 
 MOST_NAMED = 12
 _LABEL = (0.1, 0.04)  # about a name's width and height, as shares of the plot's
@@ -44,7 +45,7 @@ def named(trace: Trace, names: Sequence[str], xy: Matrix, among: Matrix) -> Trac
         hidden = _covered(places, among / unit) + len(among) * _covered(places, taken)
         sides.append(list(_SIDES)[best := int(hidden.argmin())])
         taken = np.vstack([taken, places[best]])
-    text = [escaped(shortened(name)) for name in names]
+    text = list(map(escaped, told_apart(names)))
     looks = {"textposition": sides, "textfont": {"size": 10}, "cliponaxis": False}
     return trace | {"mode": "markers+text", "text": text, **looks}
 

@@ -9,7 +9,7 @@ from analysis.treatment import Treatment
 from components.figures.base import MARGIN, Figure, Trace, axis, band, faded, figure, legend_above, line
 from components.figures.colouring import NEW, class_look
 from components.figures.loadings import broken_at_gaps
-from components.figures.markers import shortened
+from components.figures.names import shortened
 
 MOST_BANDS = 40
 MOST_PARTS = 8

@@ -25,6 +25,7 @@ from components.figures.base import (
 )
 from components.figures.loadings import broken_at_gaps
 from components.figures.markers import colour_bar
+from components.figures.names import told_apart
 from components.figures.spectra import thinned
 
 MOST_MAP_ROWS = 150
@@ -37,9 +38,11 @@ _MARGIN = MARGIN | {"l": 76, "r": 62, "autoexpand": False}
 _DIVERGING = [(0, faded(ACCENT, 1)), (0.5, faded(ACCENT, 0)), (0.5, faded(CONTRAST, 0)), (1, faded(CONTRAST, 1))]
 
 
-def contributions_figure(samples: Samples, parts: Contributions) -> Figure:
-    """Each inside a grey band of what is usual."""
+def contributions_figure(samples: Samples, parts: Contributions, exact: bool) -> Figure:
+    """Each inside a grey band of what is usual. An `exact` rebuild leaves only rounding errors, drawn as nought."""
     x, (q, t2, usual_q, usual_t2) = curves(samples.model, np.array([parts.q, parts.t2, parts.usual_q, parts.usual_t2]))
+    if exact:
+        q, usual_q = 0 * q, 0 * usual_q
     hover = {"hovertemplate": "%{x:.6~g}: %{y:.3g}<extra></extra>"}
     traces = [
         band(x, -usual_q, usual_q, GREY, 0.25),
@@ -76,7 +79,7 @@ def residual_map_figure(samples: Samples, found: ResidualMap) -> Figure:
     layout = _along_the_axis(samples.treated, showgrid=False)
     layout["meta"]["lines"] = found.rows.tolist()
     layout["meta"]["ranges"]["yaxis"] = list(down)
-    return figure([cells], yaxis=up | {"ticktext": [escaped(_shortened(name)) for name in ticks]}, **layout)
+    return figure([cells], yaxis=up | {"ticktext": list(map(escaped, told_apart(ticks, _LONGEST_TICK)))}, **layout)
 
 
 def curves(model: PcaModel, values: Matrix) -> tuple[Vector, Matrix]:
@@ -89,7 +92,3 @@ def _along_the_axis(spectra: Spectra, **more: object) -> Layout:
     across = wavelength_axis(spectra, **more)
     meta = {"wavelengths": True, "zoomsTogether": True, "ranges": {"xaxis": list(across["range"])}}
     return {"xaxis": across, "margin": _MARGIN, "meta": meta}
-
-
-def _shortened(name: str) -> str:
-    return name if len(name) <= _LONGEST_TICK else f"{name[: _LONGEST_TICK - 6]}…{name[-5:]}"

@@ -7,7 +7,6 @@ from analysis.ellipses import confidence_ellipse, t2_ellipse
 from analysis.samples import Samples
 from components.figures.base import (
     GREY,
-    RULE,
     Figure,
     Layout,
     Trace,
@@ -50,7 +49,8 @@ def scores_figure(
         if limit:
             outlines += outline(t2_ellipse(samples.model, axes[0], axes[1]), GREY, dash="dash")
     traces = [*outlines, *markers(samples, colouring, positions, labels)]
-    return figure(traces, xaxis=axis(titles[0]), yaxis=axis(titles[1]), **layout)
+    up = axis(titles[1]) | ({"dtick": 1} if len(axes) == 1 and len(samples) < 12 else {})
+    return figure(traces, xaxis=axis(titles[0]), yaxis=up, **layout)
 
 
 def outline(points: Matrix | None, colour: str, filled: bool = False, dash: str = "solid") -> list[Trace]:
@@ -80,12 +80,14 @@ def _in_space(traces: list[Trace], titles: list[str], layout: Layout) -> Figure:
         "showlegend": False,
         "meta": {"marksSelection": True},
     }
-    look = {"color": "#7b8392", "gridcolor": "#7b839255", "zerolinecolor": RULE, "showspikes": False, "nticks": 5}
+    # The canvas takes these as already multiplied by their opacity: they are GREY at 0.3 and at 0.6.
+    lines = {"gridcolor": "rgba(41,44,47,0.3)", "zerolinecolor": "rgba(83,87,95,0.6)"}
+    look = {"color": "#7b8392", "showspikes": False, "nticks": 5, **lines}
     scene = {
         f"{name}axis": {"title": {"text": title, "font": {"size": 11}}, "tickfont": {"size": 10}, **look}
         for name, title in zip("xyz", titles, strict=True)
     }
-    camera = {"eye": {"x": 1.45, "y": -1.45, "z": 0.8}, "center": {"x": 0, "y": 0, "z": -0.15}}
+    camera = {"eye": {"x": 1.55, "y": -1.55, "z": 0.85}, "center": {"x": 0, "y": 0, "z": -0.15}}
     return figure(
         [*traces, rings],
         scene={**scene, "aspectmode": "cube", "camera": camera, "dragmode": "turntable"},

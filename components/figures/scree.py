@@ -6,7 +6,6 @@ from analysis.pca import PcaModel
 from analysis.rank import Suggestion
 from components.figures.base import (
     ACCENT,
-    CLEAR,
     CONTRAST,
     GREY,
     MARGIN,
@@ -47,16 +46,29 @@ def scree_figure(fit: PcaModel, k: int, suggestion: Suggestion, log: bool = Fals
     scale = {"type": "log", "range": [np.log10(shares.min() / 3), 2.2], "nticks": 5} if log else {"range": [0, 105]}
     edge = {"xref": "x", "yref": "paper", "x0": suggested + 0.5, "x1": suggested + 0.5, "y0": 0, "y1": 1}
     label = {"x": suggested + 0.5, "yref": "paper", "y": 1, "yanchor": "bottom"}
+    # The line is named at its end, where a legend would cover the bars or the suggestion.
+    crowded, end = shown >= suggested + 3, float(shares.sum())
+    place = (
+        {"x": shown + 0.5, "xanchor": "right", "yanchor": "top"}
+        if crowded
+        else {"x": shown + 0.6, "xanchor": "left", "yanchor": "top"}
+    )
+    name = {"text": "Cumulative", "y": float(np.log10(end)) if log else end, "showarrow": False, **place}
+    last = shown if crowded else shown + 3
     return figure(
         [bars, total],
-        xaxis=axis("Component", range=[0.4, shown + 0.6], dtick=1, showgrid=False, zeroline=False, fixedrange=True),
+        xaxis=axis("Component", range=[0.4, last + 0.6], dtick=1, showgrid=False, zeroline=False, fixedrange=True),
         yaxis=axis("Variance (%)", fixedrange=True, **scale),
         shapes=[{"type": "line", "line": {"color": GREY, "width": 1, "dash": "dash"}, **edge}],
         annotations=[
-            {"text": f"{suggested} suggested", "showarrow": False, "hovertext": wrapped(suggestion.reason, 48), **label}
+            {
+                "text": f"{suggested} suggested",
+                "showarrow": False,
+                "hovertext": wrapped(suggestion.reason, 48),
+                **label,
+            },
+            name,
         ],
-        showlegend=True,
-        legend={"x": 1, "xanchor": "right", "y": 0.8, "bgcolor": CLEAR, "itemclick": False, "itemdoubleclick": False},
         bargap=0.3,
         margin=MARGIN | {"t": 18},
         meta={"sets": "components", "most": shown},

@@ -55,7 +55,8 @@ def _repeating(scene: Scene) -> list[Component]:
     table, unknowns = _named(scene.dataset, files.ALIGNED), _named(scene.dataset, files.UNKNOWNS)
     projects = bool(scene.view[params.UNKNOWNS])
     command = command_line([table], files.RECIPE, [unknowns] if projects else [])
-    copies = [html.Span("Copy the command", className="copies icon icon-copy"), html.Code(command)]
+    words = [html.Span(f"{word} ") for word in command.split(" ")]  # so that no line breaks inside an option
+    copies = [html.Span("Copy the command", className="copies icon icon-copy"), html.Code(words)]
     return [
         menu_heading("Spectra"),
         menu_item("Aligned table, as CSV", downloads("aligned-csv"), table),

@@ -116,6 +116,8 @@ def _group(scene: Scene) -> list[Component]:
     scored = rows[~np.isnan(samples.scores[rows, 0])]
     groups = {"Selected": scored, "The rest": samples.others(rows)}
     means = {name: samples.scores[members].mean(axis=0) for name, members in groups.items() if len(members)}
+    for mean in means.values():  # the mean of all that is fitted is nought, but for rounding errors
+        mean[np.abs(mean) < 1e-9 * np.sqrt(scene.model.eigenvalues[0])] = 0
     lines = [
         (f"PC{each + 1}", *(figures(mean[each]) for mean in means.values()))
         for each in range(min(scene.k, MOST_SCORES))

@@ -11,7 +11,7 @@ from analysis.errors import UserError
 from analysis.steps.parameters import Choice, Number, Parameter, Whole
 from analysis.steps.step import Step
 from components import params
-from components.controls import button, clears, icon_button, labelled, runs, select, slider, text_input
+from components.controls import button, clears, icon_button, labelled, runs, select, slider, text_input, then_focuses
 from components.fields import STALE, Fields
 from components.parts import Props, action, part
 from components.scene import Scene
@@ -30,7 +30,8 @@ def draw_form(scene: Scene) -> Props:
     if number is None or number > len(steps):
         return {"children": None, "hidden": True}
     index, step = number - 1, steps[number - 1]
-    header = [html.H2(step.title), icon_button("close", "Close", clears(params.EDITING))]
+    to_its_chip = then_focuses(f"#step-chips > :nth-child({number}) button")
+    header = [html.H2(step.title), icon_button("close", "Close", clears(params.EDITING) | to_its_chip)]
     controls = [_control(index, step, name, each) for name, each in step.parameters().items() if step.heeds(name)]
     buttons = [
         button("Switch off" if step.on else "Switch on", runs("switch-step", index=index), "small"),

@@ -10,11 +10,13 @@ from analysis.errors import UserError
 from analysis.presets import presets
 from analysis.steps import STEPS, parse_step
 from components import params
-from components.controls import button, icon_button, labelled, menu, menu_heading, menu_item, runs, sets
+from components.controls import button, icon_button, labelled, menu, menu_heading, menu_item, runs, sets, then_focuses
 from components.fields import STALE, Fields
 from components.parts import Props, action, part
 from components.scene import Scene
 from components.view import View
+
+_TO_THE_FORM = then_focuses("#step-form :is(input, select, .row > button)")
 
 
 def chips() -> Component:
@@ -30,7 +32,7 @@ def draw_chips(scene: Scene) -> Props:
     editing, children = scene.view[params.EDITING], []
     for index, step in enumerate(scene.view[params.STEPS]):
         is_open = editing == index + 1
-        opens: dict[str, Any] = sets(params.EDITING, None if is_open else index + 1)
+        opens: dict[str, Any] = sets(params.EDITING, None if is_open else index + 1) | _TO_THE_FORM
         name = button(step.title, opens | {"aria-expanded": str(is_open).lower()}, "quiet", title=str(step))
         remove = icon_button("close", f"Remove {step.title}", runs("remove-step", index=index))
         children.append(html.Span([name, remove], className="chip" if step.on else "chip off"))
@@ -39,7 +41,10 @@ def draw_chips(scene: Scene) -> Props:
 
 @part("step-menu", follows=[params.DATA])
 def draw_menu(scene: Scene) -> Props:
-    steps = [menu_item(kind.title, runs("add-step", step=name), kind.explanation) for name, kind in STEPS.items()]
+    steps = [
+        menu_item(kind.title, runs("add-step", step=name) | _TO_THE_FORM, kind.explanation)
+        for name, kind in STEPS.items()
+    ]
     starts = [
         menu_item(each.title, runs("preset", key=key), each.reason) for key, each in presets(scene.spectra).items()
     ]

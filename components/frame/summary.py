@@ -7,6 +7,7 @@ from dash import html
 from dash.development.base_component import Component
 
 from analysis import combining
+from analysis.quantities import UNKNOWN_X
 from analysis.spectra import FILE, is_numeric
 from analysis.wording import count
 from components import params
@@ -48,6 +49,9 @@ def draw_summary(scene: Scene) -> Props:
     if _lacks_labels(scene) and visitor().may_upload:
         offer = "Label from the file names" if FILE in scene.spectra.metadata else "Add labels"
         children.append(link_to_page(offer, "/data/labels", className="button small offer icon icon-tag"))
+    if scene.spectra.x_quantity == UNKNOWN_X and visitor().may_upload:
+        why = "The files don't say whether the axis is in nm, cm⁻¹ or m/z"
+        children.insert(2, link_to_page("Set the unit", "/data", className="button quiet small", title=why))
     return {"children": children}
 
 

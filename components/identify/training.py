@@ -69,7 +69,7 @@ def show_scores(scene: Scene) -> Props:
 @part("training-scores-graph", follows=[*params.FIT, *scores.LOOKS])
 def draw_scores(scene: Scene) -> Props:
     try:
-        return scores.draw_scores(scene)
+        return scores.draw_scores(_flat(scene))
     except UserError:
         return {"figure": blank("These spectra have no score plot")}
 
@@ -77,9 +77,14 @@ def draw_scores(scene: Scene) -> Props:
 @part("training-scores-options", follows=[*params.FIT, *scores.LOOKS])
 def draw_options(scene: Scene) -> Props:
     try:
-        return {"children": scores.draw_options(scene)["children"][: len(scene.axes)]}
+        return {"children": scores.draw_options(scene)["children"][: len(scene.axes[:2])]}
     except UserError:
         return {"children": None}
+
+
+def _flat(scene: Scene) -> Scene:
+    """A class is drawn around, which can't be done in 3D."""
+    return Scene(scene.view.having(params.AXES, scene.axes[:2]))
 
 
 @part("training-source", follows=[params.DATA, *params.RECIPE, LIBRARY, STORE])

@@ -9,9 +9,11 @@ from analysis.spectra import Spectra
 from analysis.study import Study
 from analysis.thinning import thinned_to
 from components.figures.base import Figure, Layout, Trace, axis, caption, escaped, figure, line, wavelength_axis
+from components.figures.biplot import biplot_figure
 from components.figures.colouring import NEW, PALETTE, colouring, telling_column
 from components.figures.distances import distances_figure
 from components.figures.markers import MOST_IN_SVG
+from components.figures.names import told_apart
 from components.figures.residuals import curves
 from components.figures.scores import scores_figure
 from components.figures.scree import scree_figure
@@ -50,12 +52,35 @@ def plots(study: Study, looks: Looks) -> dict[str, Figure]:
             remark = f"{drawn.plotted.sum():,} of {samples.plotted.sum():,} drawn, with the remotest"
             each["layout"]["annotations"] = [caption(remark)]
     found["distances"]["data"] += _outliers(study, drawn.plotted, named=not looks.labels)
+    if len(axes) == 2:
+        found["biplot"] = biplot_figure(drawn, colours, axes)
     found["scree"] = scree_figure(samples.model, study.k, study.suggestion)
     found["loadings"] = _loadings(study)
     found["spectra"] = spectra_figure(samples.measured, colours)
     if study.recipe.active_steps:
         found["treated"] = spectra_figure(samples.treated, colours)
+    for name in found.keys() & {"spectra", "treated"}:
+        found[name]["layout"]["shapes"] = _veils(study)
     return found
+
+
+def _veils(study: Study) -> list[Layout]:
+    """Pale boxes over the stretches of the axis that lie outside the pick."""
+    x, pick = study.spectra.x, study.recipe.pick
+    spans = sorted([*pick.ranges, *((point, point) for point in pick.points)])
+    starts, stops = np.maximum.accumulate([x[0], *(high for _, high in spans)]), [*(low for low, _ in spans), x[-1]]
+    half = (x[-1] - x[0]) / 1000  # so that a single wavelength shows as a slit
+    look = {
+        "type": "rect",
+        "yref": "paper",
+        "y0": 0,
+        "y1": 1,
+        "fillcolor": "#eceef2",
+        "opacity": 0.7,
+        "line": {"width": 0},
+    }
+    between = [(start + half, stop - half) for start, stop in zip(starts, stops, strict=True)] if spans else []
+    return [look | {"x0": float(start), "x1": float(stop)} for start, stop in between if start < stop]
 
 
 def _outliers(study: Study, drawn: Mask, named: bool) -> list[Trace]:
@@ -74,7 +99,7 @@ def _outliers(study: Study, drawn: Mask, named: bool) -> list[Trace]:
         "mode": "markers+text" if named else "markers",
         "x": places[:, 0].tolist(),
         "y": places[:, 1].tolist(),
-        "text": [escaped(study.samples.names[row]) for row in rows[:_MOST_LABELLED]],
+        "text": list(map(escaped, told_apart([study.samples.names[row] for row in rows[:_MOST_LABELLED]]))),
         "textposition": [_SIDES[before % len(_SIDES)] for before in np.tril(close, -1).sum(axis=1)],
         "textfont": {"size": 10},
         "marker": {"symbol": "diamond-open", "size": 13, "color": NEW, "line": {"width": 1.3}},
@@ -96,4 +121,4 @@ def _loadings(study: Study) -> Figure:
         domain = [(shown - at - 1) / shown, (shown - at - 0.12) / shown]
         layout[f"yaxis{suffix}"] = axis(f"PC{at + 1}", domain=domain, nticks=4)
     across = wavelength_axis(study.spectra, anchor=traces[-1]["yaxis"])
-    return figure(traces, xaxis=across, height=60 + 85 * max(shown, 2), **layout)
+    return figure(traces, xaxis=across, height=60 + 75 * max(shown, 2), **layout)

@@ -39,7 +39,7 @@ def test_six_outliers_are_found_excluded_and_reported(visit, address, with_six_o
 
     report = visit((tmp_path / "report.html").as_uri(), offline=True)
     expect(report.locator("#scores .scatterlayer .point")).to_have_count(n - 6)
-    expect(report.locator(".js-plotly-plot")).to_have_count(5)
+    expect(report.locator(".js-plotly-plot")).to_have_count(6)
     assert report.locator("tr:has(td:text-is('excluded')) th").all_inner_texts() == outliers
 
 

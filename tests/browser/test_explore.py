@@ -167,6 +167,8 @@ def test_a_plot_is_saved_with_its_marks_and_a_table_as_csv(page):
     click_at(page, "scores-graph", *markers(page, "scores-graph")[2])
     page.locator("#scores-panel summary").click()
     assert b'class="ring"' in saved(page.locator("#scores-panel").get_by_role("button", name="SVG"))
+    expect(page.locator(".fold-out[open]")).to_have_count(0)
+    page.locator("#scores-panel summary").click()
     assert saved(page.locator("#scores-panel").get_by_role("button", name="PNG")).startswith(b"\x89PNG")
     press(page, "Export")
     assert b"s11" in saved(page.get_by_role("menuitem", name="Scores").first)
@@ -252,3 +254,42 @@ def test_plots_follow_a_drag_in_a_sketch_that_plotly_then_draws_in_the_same_plac
     assert len(sketched) > 20
     for graph, x, y, *pixel in sketched:
         assert place(page, graph, x, y) == pytest.approx(pixel, abs=2), graph
+
+
+def test_leaving_a_field_applies_it_and_refused_text_does_not_outstay_the_next_edit(page):
+    field = page.locator("#wavelengths-input")
+    field.fill("450-600")
+    field.press("Tab")
+    expect_fit(page, 450, 600)
+    type_pick(page, "1200-1300")
+    expect(field).to_have_value("1200-1300")
+    press(page, "Labels")
+    expect(field).to_have_value("450-600")
+
+
+def test_the_keyboard_goes_from_a_step_to_its_form_and_back(page):
+    page.goto(f"{page.url}&steps=savgol")
+    chip = settle(page).get_by_role("button", name="Savitzky–Golay", exact=True)
+    chip.press("Enter")
+    expect(page.get_by_role("slider", name="Window")).to_be_focused()
+    page.get_by_role("button", name="Close", exact=True).press("Enter")
+    expect(chip).to_be_focused()
+
+
+def test_of_two_markers_that_overlap_the_hover_names_the_one_that_a_click_takes(visit, address, tmp_path):
+    values = SPECTRA.values.copy()
+    values[2] = values[1] + 0.003 * (values[np.abs(values - values[1]).sum(axis=1).argmax()] - values[1])
+    page = visit(address)
+    upload(page, to_csv(replace(SPECTRA, values=values, metadata={}), tmp_path / "twins.csv"))
+    first, second = (np.array(place(page, "scores-graph", *markers(page, "scores-graph")[row])) for row in (1, 2))
+    page.mouse.move(*(first + 2 * (first - second) / np.linalg.norm(first - second)))
+    expect(page.locator("#scores-graph .hoverlayer")).to_have_text("s1")
+
+
+def test_a_chosen_folder_is_read_in_the_order_of_its_names(visit, address, tmp_path):
+    (folder := tmp_path / "run").mkdir()
+    for row in (7, 10, 2, 11, 1, 5):
+        np.savetxt(folder / f"s{row}.csv", np.column_stack([SPECTRA.x, SPECTRA.values[row]]), delimiter=",")
+    page = settle(visit(address))
+    page.locator("input[webkitdirectory]").set_input_files(folder)
+    expect(page.locator(".ag-cell[col-id=name]")).to_have_text(["s1", "s2", "s5", "s7", "s10", "s11"])

@@ -186,3 +186,9 @@ def test_every_view_and_file_copes_with_an_edge_case(show, path, spectra, query)
 def test_a_name_with_tags_stays_text(show):
     tab = show(replace(mixed(n=3), names=("<b>a</b>", "b", "c")))
     assert "<b>a" not in json.dumps([tab.props[f"{name}-graph"]["figure"] for name in ("distances", "residuals")])
+
+
+def test_an_exact_rebuild_shows_no_rounding_errors_as_residuals(show):
+    tab = show(mixed(n=2))
+    assert "exactly" in tab.figure("residuals-graph").layout.annotations[0].text
+    assert not unpacked(traces(tab, "contributions-graph")[1]["y"]).any()

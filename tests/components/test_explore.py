@@ -264,3 +264,15 @@ def test_a_hint_is_remedied_in_one_undoable_click_or_dismissed(tab, tmp_path):
     assert_shows_pca_of(tab, SPECTRA.values)
     assert not tab.go(link).props["hints"]["hidden"]
     assert tab.act("dismiss-hint", key="identical:s31").props["hints"]["hidden"]
+
+
+def test_against_held_out_samples_the_rest_have_a_mean_score_of_nought(tab):
+    tab.edit(**{"held-out": "0-4", "selected": "0-4"})
+    assert "×10" not in tab.text("inspector-foot")
+    assert tab.text("inspector-foot").split("PC2")[0].split()[-1] == "0"
+
+
+def test_an_axis_without_a_unit_is_offered_one(tab):
+    assert "Set the unit" in tab.text("summary")
+    tab.act("set-axis-unit", value="Wavenumber (cm⁻¹)")
+    assert "Set the unit" not in tab.text("summary")

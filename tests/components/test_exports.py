@@ -157,3 +157,11 @@ def test_a_report_stays_small_and_keeps_the_outlier(n, p):
     traces = plots(study, Looks("kind"))["distances"]["data"]
     assert {trace["type"] for trace in traces} == {"scatter"}
     assert 7 in [row for trace in traces for row in trace.get("meta", {}).get("rows", [])]
+
+
+def test_the_report_pales_the_stretches_that_were_not_fitted(tab):
+    page = opened(tab, mixed(), "wavelengths=450-600,500,700-800").download("report").decode()
+    figures = json.JSONDecoder().raw_decode(page.rpartition("Object.entries(")[2])[0]
+    veils = [(round(shape["x0"]), round(shape["x1"])) for shape in figures["spectra"]["layout"]["shapes"]]
+    assert veils == [(400, 450), (600, 700)]
+    assert "biplot" in figures
