@@ -7,6 +7,8 @@ from analysis.arrays import Indices, Matrix
 _NEIGHBOURS = 4
 _PASSES = 4
 _FLAT = 1e-4  # of the widest spread
+_MOST_REPEATS = 6
+_REPEAT_JUMP = 20  # in squared distance
 
 
 def clusters(scores: Matrix) -> Indices:
@@ -39,3 +41,17 @@ def linked(n: int, these: Indices, those: Indices) -> Indices:
         while np.any(lowest != lowest[lowest]):
             lowest = lowest[lowest]
     return np.unique(lowest, return_inverse=True)[1]
+
+
+def repeats(rows: Matrix) -> Indices:
+    """Numbers the rows (n, p) so that the repeats of one measurement share a number.
+
+    A set holds repeats if its rows have a few neighbours that are far nearer than the next one.
+    """
+    lengths = np.einsum("ij,ij->i", rows, rows)
+    apart = np.maximum(lengths[:, None] + lengths - 2 * rows @ rows.T, 0)
+    usual = np.median(np.sort(apart, axis=1)[:, 1 : _MOST_REPEATS + 1], axis=0)
+    jumps = np.flatnonzero(usual[1:] > _REPEAT_JUMP * usual[:-1])
+    if not len(jumps):
+        return np.arange(len(rows))
+    return linked(len(rows), *np.nonzero(apart <= np.sqrt(_REPEAT_JUMP) * usual[jumps[0]]))

@@ -72,9 +72,7 @@ class PcaModel:
 
         A spectrum that lacks what the model needs is refused. `treatment.notes_on` tells what was done to the rest.
         """
-        centred = self.treatment.apply(spectra)
-        scores = centred @ self.loadings.T
-        return scores, centred - scores @ self.loadings
+        return self.project_treated(self.treatment.admitted(spectra))
 
     def project_treated(self, treated: Spectra) -> tuple[Matrix, Matrix]:
         """As `project`, but for spectra that are treated already, and it refuses none: it gives what can be had.

@@ -7,7 +7,7 @@ import numpy as np
 from scipy import special
 
 from analysis.arrays import Indices, Mask, Matrix, Vector
-from analysis.clusters import clusters
+from analysis.clusters import clusters, repeats
 from analysis.concentration import CLEAN, concentrated_distances
 from analysis.distances import q_residuals
 from analysis.factor_space import EXACT, FactorSpace, deal, held_out, last_clear_step, narrowed, structured_factors
@@ -49,18 +49,25 @@ class RobustDistances:
 def robust_distances(values: Matrix, k: int | None = None, specimens: Indices | None = None) -> RobustDistances | None:
     """Measures the rows (n, p) in k factors, or in as many as the sound rows hold. None if there are too few.
 
-    Rows with the same number in `specimens` (n,) are replicates.
+    Rows with the same number in `specimens` (n,) are replicates. Without that, those that are nearly equal are.
     """
     chosen, place = _distinct_sample(values, specimens)
-    groups = np.arange(len(chosen)) if specimens is None else _first_come(specimens[chosen])
-    if groups.max() + 1 < FEWEST:
+    rows = narrowed(values[chosen] - np.median(values[chosen], axis=0))
+    if len(rows) < FEWEST:
         return None
-    sample = _Sample(narrowed(values[chosen] - np.median(values[chosen], axis=0)), groups, values.shape, k)
+    groups = _first_come(repeats(rows) if specimens is None else specimens[chosen])
+    sure = np.zeros(len(rows), dtype=bool)
+    if groups.max() + 1 < FEWEST:
+        if specimens is not None:
+            return None
+        # So few samples have no majority. But what was repeated is sound, and the rest can be held against that.
+        sure, groups = np.bincount(groups)[groups] > 1, np.arange(len(rows))
+    sample = _Sample(rows, groups, values.shape, k)
 
-    kept = _cleanest(sample.first_distances())
+    kept = sure if sure.any() else _cleanest(sample.first_distances())
     found = sample.measure(kept, np.ones_like(kept))
     for done in range(1, _ROUNDS):
-        before, kept = kept, (found.ratio <= 1) | _cleanest(found.ratio)
+        before, kept = kept, sure | (found.ratio <= 1) | _cleanest(found.ratio)
         if done > 1 and np.array_equal(kept, before):
             break
         found = sample.measure(kept, kept | (found.ratio <= GROSS))

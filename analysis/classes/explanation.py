@@ -47,7 +47,7 @@ def explain(library: Library, unknowns: Spectra, verdicts: Verdicts, row: int, n
     column = _most_telling(verdicts, row) if name is None else library.index(name)
     model = library.classes[column]
     treatment = model.pca.treatment
-    scores, residuals = model.pca.project_treated(treatment.admitted(unknowns.take(np.array([row]))))
+    scores, residuals = model.pca.project(unknowns.take(np.array([row])))
     rebuild, residual = model.pca.rebuild(scores)[0], residuals[0]
     tolerance = -special.ndtri(_CHANCE / 2 / len(residual)) * model.noise
     parts = np.abs(residual) > tolerance

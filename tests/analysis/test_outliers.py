@@ -148,3 +148,13 @@ def test_a_spectrum_taken_at_a_higher_gain_is_extreme_although_its_noise_is_larg
     values[7] *= 4
     flags = flags_of(values)
     assert (flags.outliers, flags.extremes) == ((), ("s8",))
+
+
+@pytest.mark.parametrize(("samples", "times"), [(4, 5), (5, 3), (8, 3), (15, 3)])
+def test_repeats_make_no_outliers_of_sound_samples_and_a_bad_repeat_is_found(samples, times):
+    for seed in range(4):
+        values = np.repeat(sound(samples, seed), times, axis=0)
+        values += np.random.default_rng(seed).normal(0, 0.0003, values.shape)
+        assert outliers_in(values) == []
+        values[1] += 0.3 * FOREIGN
+        assert outliers_in(values) == [1]
