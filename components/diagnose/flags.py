@@ -35,9 +35,11 @@ def draw_flags(scene: Scene) -> Props:
     flags = study.flags
     if not flags.judged:
         return {"children": html.P(flags.notes[0])}
-    meaning = "Unlike the rest, which can't rebuild them."
+    alone = len(flags.outliers) == 1
+    meaning = f"Unlike the rest, which can't rebuild {'it' if alone else 'them'}."
     if hidden := np.count_nonzero(~scene.distances.beyond[study.model.rows[flags.is_outlier]]):
-        meaning += f" They pull the model their way, so the limits above miss {hidden:,} of them."
+        several = f" They pull the model their way, so the limits above miss {hidden:,} of them."
+        meaning += " It pulls the model its way, so the limits above miss it." if alone else several
     outliers = _group(study, flags.is_outlier, "outlier", meaning)
     extremes = _group(study, flags.is_extreme, "extreme", "Far out, but of the same components: usually worth keeping.")
     sound = html.P(

@@ -45,7 +45,7 @@ def draw_options(scene: Scene) -> Props:
     words = [
         *(step.title for step in recipe.active_steps),
         str(recipe.pick),
-        f"{recipe.scale} scaling" if recipe.scale != "none" else "",
+        f"{recipe.scale.capitalize()} scaling" if recipe.scale != "none" else "",
         f"{len(recipe.exclude)} excluded" if recipe.exclude else "",
     ]
     described = ", ".join(filter(None, words)) or "As measured"

@@ -28,7 +28,10 @@ def sample_figure(samples: Samples, row: int, k: int) -> Figure:
         over_the_pick(model, rebuilt, f"Rebuilt from {count(k, 'PC')}", CONTRAST, width=2.6) | {"legendrank": 2000},
         line(x, measured, "Treated" if model.treatment.recipe.active_steps else "Measured", ACCENT, width=1.2),
     ]
-    residual = over_the_pick(model, measured[model.treatment.fitted] - rebuilt, "", GREY, width=1.2)
+    left = measured[model.treatment.fitted] - rebuilt
+    if samples.distances(np.array([row]), k).q[0] == 0:
+        left *= 0  # or the axis would magnify the rounding errors
+    residual = over_the_pick(model, left, "", GREY, width=1.2)
     return _over_and_under(samples, above, residual, "Residual")
 
 

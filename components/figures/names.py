@@ -23,8 +23,8 @@ def told_apart(names: Sequence[str], most: int = LONGEST) -> list[str]:
         [_from(name, 0, most) for name in names],
         [_from(name, max(shared - 3, 0), most) for name in names],
     ]
-    if shared >= most // 2:
-        cuts.append(cuts.pop(0))  # it would spend most of its room on what all of them share
+    if shared >= most:
+        cuts.append(cuts.pop(0))  # it would spend its room on what all of them share
     return max(cuts, key=lambda cut: len(set(cut)))
 
 

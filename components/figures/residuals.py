@@ -31,7 +31,7 @@ from components.figures.spectra import thinned
 MOST_MAP_ROWS = 150
 MOST_MAP_BANDS = 500
 _MOST_TICKS = 16
-_LONGEST_TICK = 11
+_LONGEST_TICK = 12
 # The map's names and its colour bar set the margins, and the plot above it keeps to them so that their axes align.
 _MARGIN = MARGIN | {"l": 76, "r": 62, "autoexpand": False}
 # Clear in the middle, so that nought is the page's own colour in both themes.

@@ -46,5 +46,5 @@ def recipe_line(scene: Scene) -> Component:
 
 def recipe_in_words(recipe: Recipe) -> str:
     steps = ", ".join(step.title for step in recipe.active_steps) or "no steps"
-    scale = "" if recipe.scale == "none" else f"; {recipe.scale} scaling"
+    scale = "" if recipe.scale == "none" else f"; {recipe.scale.capitalize()} scaling"
     return f"{steps}; {recipe.pick.in_words() if str(recipe.pick) else 'all wavelengths'}{scale}"

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,8 @@ from analysis.classes.labels import NO_REPLICATES, a_fifth, replicate_column, un
 from analysis.classes.library import Library
 from analysis.classes.training import FEWEST_SPECIMENS, TrainingSet, from_column, from_rows
 from analysis.errors import UserError
-from analysis.spectra import FILE, as_text, is_numeric
+from analysis.recipe import Recipe
+from analysis.spectra import FILE, Spectra, as_text, is_numeric
 from analysis.wording import count, listed
 from components import params
 from components.controls import (
@@ -184,11 +186,12 @@ def hold_out_a_fifth(scene: Scene, fields: Fields) -> View:
 
 @action("train-column")
 def train_column(scene: Scene, fields: Fields) -> View:
-    classes, notes = from_column(
-        scene.spectra, _labels_to_train(scene), scene.recipe, _replicates(scene), scene.dataset.name
-    )
+    """The classes take the order of the plots' legend, and so its colours, whichever samples are set aside."""
+    column = _labels_to_train(scene)
+    classes, notes = from_column(scene.spectra, column, scene.recipe, _replicates(scene), scene.dataset.name)
     notify(*notes[:3])
-    return _trained(scene, classes)
+    places = {name: at for at, name in enumerate(dict.fromkeys(as_text(scene.spectra.column(column))))}
+    return _trained(scene, sorted(classes, key=lambda each: places.get(each.name, len(places))))
 
 
 @action("train-selection")
@@ -226,7 +229,13 @@ def _class_column(scene: Scene) -> str | None:
         return scene.view[params.COLOUR]
     labels = [name for name, column in metadata.items() if not is_numeric(column)]
     likeliest = [name for name in (scene.colour_column,) if name in labels]
-    return next(iter([*likeliest, *sorted(labels, key=lambda name: name == FILE), *metadata]), None)
+    codes = (name for name in metadata if _are_codes(scene.spectra, name))
+    return next(chain(likeliest, sorted(labels, key=lambda name: name == FILE), codes), None)
+
+
+def _are_codes(spectra: Spectra, column: str) -> bool:
+    """Numbers that stand for classes repeat, which a measured property seldom does."""
+    return 2 * len(untrainable_rows(spectra, column, Recipe())) < len(spectra)
 
 
 def _replicates(scene: Scene) -> str | None:

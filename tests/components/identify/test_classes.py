@@ -139,3 +139,22 @@ def test_spectra_without_labels_say_so(tab, store):
     assert "no labels" in tab.text("training-by-column")
     with pytest.raises(RefusedError, match="woods has no column of labels"):
         tab.act("train-column")
+
+
+def test_classes_keep_the_order_of_the_legend_when_the_first_samples_are_held_out(tab, store):
+    spectra = woods()
+    first_of_ash_then_cedar = [0, *range(47, 0, -1)]
+    tab.go(f"/identify?data={store(spectra.take(first_of_ash_then_cedar))}&held-out=0").act("train-column")
+    legend = [trace.name for trace in tab.figure("training-scores-graph").data[:3]]
+    assert list(library_in(tab).names) == legend == ["ash", "cedar", "beech"]
+
+
+def test_numbers_are_offered_as_classes_only_if_they_repeat(tab, store):
+    for numbers, said in ((np.arange(48) / 10, "have no labels"), (np.arange(48) % 3.0, "0 (16), 1 (16)")):
+        tab.go(f"/identify?data={store(replace(woods(), metadata={'grade': numbers}))}")
+        assert said in tab.text("training-by-column")
+
+
+def test_the_score_plot_for_drawing_around_a_class_is_flat_even_if_explore_is_in_3d(tab, store):
+    tab.go(f"/identify?data={store(woods())}&axes=1,2,3")
+    assert {trace.type for trace in tab.figure("training-scores-graph").data} == {"scatter"}
