@@ -1,5 +1,6 @@
 """Finds the column that holds the axis, where the axis runs down the block."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,6 +11,7 @@ from analysis.readers.table.headings import AxisHint, axis_hint, describes_sampl
 from analysis.readers.table.trend import Trend
 
 LEADING_COLUMNS = 12
+_NUMBER = re.compile(r"\d+(?:[.,_]\d+)?")
 
 
 @dataclass(frozen=True)
@@ -28,7 +30,7 @@ def find(header: Header) -> AxisColumn | None:
     for place, column in enumerate(columns[:LEADING_COLUMNS]):
         label, x = header.label(column), block.column(column)
         hint, trend = axis_hint(label), Trend.of(x)
-        if place and not trend.is_ordered and not is_general(label):
+        if (place and not trend.is_ordered and not is_general(label)) or _is_one_of_a_series(header, columns, place):
             hint = AxisHint.NONE
         if hint < AxisHint.VAGUE and place == len(columns) - 1:
             continue
@@ -38,12 +40,26 @@ def find(header: Header) -> AxisColumn | None:
             continue
         after_names = bool(len(block.textual)) and block.textual[0] < column and len(columns) > 8
         likeness = trend.likeness - 3 * after_names - 3 * (describes_samples(label) and hint < AxisHint.SPECTRAL)
+        likeness -= 3 * (hint == AxisHint.NONE and bool(label) and len(columns) > 8 and _are_sorted_amounts(x, trend))
         if hint == AxisHint.SPECTRAL:
             likeness += (0 if trend.is_count or describes_samples(label) else 4) + 3 * (not trend.is_ordered)
         rank = (hint == AxisHint.SPECTRAL, trend.is_ordered, not trend.is_count and hint != AxisHint.COUNTER, -place)
         if best is None or rank > best[0]:
             best = (rank, AxisColumn(column, likeness + 0.5 * (hint > AxisHint.NONE)))
     return best[1] if best else None
+
+
+def _is_one_of_a_series(header: Header, columns: list[int], place: int) -> bool:
+    """'wl1', 'wl2', 'wl3' side by side are the points of spectra in rows, and none of them labels an axis."""
+    labels = [header.label(column) for column in columns[max(place - 2, 0) : place + 3]]
+    wording = _NUMBER.sub("0", header.label(columns[place]))
+    return len({label for label in labels if _NUMBER.sub("0", label) == wording}) >= 3
+
+
+def _are_sorted_amounts(x: Vector, trend: Trend) -> bool:
+    """Samples in order of concentration have small values and erratic steps, where an axis's steps change slowly."""
+    steps = np.abs(np.diff(x[np.isfinite(x)]))
+    return trend.high < 100 and len(steps) > 1 and bool(np.median(np.abs(np.diff(steps))) > np.median(steps) / 2)
 
 
 def _may_be_axis(x: Vector, trend: Trend, hint: AxisHint, place: int) -> bool:

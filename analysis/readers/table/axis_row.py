@@ -138,7 +138,8 @@ def worth(wording: str) -> float:
     if x_quantity(wording) or axis_hint(wording) == AxisHint.SPECTRAL:
         return 3
     letters = re.sub(r"[\W_]", "", wording)
-    return 0 if len(letters) < 2 or (is_general(wording) and "sample" not in wording.lower()) else -1.5
+    is_plain = axis_hint(wording) == AxisHint.VAGUE or (is_general(wording) and "sample" not in wording.lower())
+    return 0 if len(letters) < 2 or is_plain else -1.5
 
 
 def _is_a_spectrum(block: Block, axis: AxisRow) -> bool:

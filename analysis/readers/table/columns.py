@@ -123,6 +123,8 @@ def _over_spectra(header: Header, row: int, groups: list[Group]) -> list[str]:
 
 def _is_a_field(block: Block, row: int, cells: list[str]) -> bool:
     """Whether the line describes the spectra one by one, as a title or a setting doesn't."""
+    if any(cell.endswith(("=", ":")) for cell in cells):
+        return False
     filled = sum(map(bool, cells))
     return filled > 1 and (2 * filled > len(cells) or (block.grid.kinds[row, 0] != NUMBER and filled > 4))
 
@@ -131,4 +133,5 @@ def _aptness_as_names(header: Header, row: int, key: str, cells: list[str]) -> t
     variety = len(set(cells) - {""}) / len(cells)
     is_text = header.block.grid.number_counts[row] < len(cells) / 2
     is_label = row in header.label_rows
-    return variety > 0.5, names_samples(key), is_label, variety == 1, bool(is_text), row
+    only_counts = cells == [str(number) for number in range(1, len(cells) + 1)]
+    return variety > 0.5, names_samples(key), not only_counts, is_label, variety == 1, bool(is_text), row

@@ -112,12 +112,18 @@ def _further_axes(header: Header, x_column: int) -> set[int]:
         is_headed = is_named and (trend.is_ordered or is_general(label)) and not _shared_label(header, column)
         if is_headed or is_twin or is_converted:
             labelled.add(column)
-        elif trend.is_ordered and not trend.backward and trend.overlaps(own) and trend.even == own.even:
+        elif trend.is_ordered and not trend.backward and _runs_like(trend, own):
             alike.append(column)
     places = np.searchsorted(numeric, sorted([x_column, *labelled, *alike]))
     periods = np.diff(np.append(places, len(numeric)))
     recurs = len(set(periods.tolist())) == 1 and periods[0] > 1
     return labelled | set(alike if recurs else ())
+
+
+def _runs_like(trend: Trend, axis: Trend) -> bool:
+    """Over the same range, or over another in the same steps."""
+    is_in_step = trend.even and trend.points >= 10 and abs(trend.step - axis.step) < 0.01 * abs(axis.step)
+    return trend.even == axis.even and (trend.overlaps(axis) or is_in_step)
 
 
 def _units_by_relation(block: Block, first: int, second: int) -> dict[int, Quantity]:

@@ -1,10 +1,11 @@
 """Where spectra lie in rows: the lines and stretches that are axes, conditions or earlier stages, and not samples."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
 
-from analysis.arrays import Indices
+from analysis.arrays import Indices, Mask
 from analysis.quantities import RAMAN_SHIFT
 from analysis.readers.labels import x_quantity, y_quantity
 from analysis.readers.table import axis_row
@@ -21,6 +22,12 @@ from analysis.readers.table.part import Part
 from analysis.readers.table.stages import MOST_CHANNELS
 from analysis.readers.table.trend import Trend
 from analysis.wording import listed
+
+_DEVIATION = re.compile(
+    r"(?<![a-z])(?:sd|sem|st(?:andar)?d?[ ._]*(?:dev(?:iation)?|err(?:or)?)|(?P<doubtful>std|se))\W{0,2}$",
+    re.IGNORECASE,
+)
+_MEAN = re.compile(r"(?<![a-z])(?:mean|average|avg)\W{0,2}$", re.IGNORECASE)
 
 
 def calibrated(grid: Grid, axis: AxisRow, lines: Indices) -> tuple[AxisRow, Indices]:
@@ -76,3 +83,22 @@ def without_companions(grid: Grid, axis: AxisRow, rows: Indices) -> tuple[Indice
         is_companion = [known or progress(label) < last for known, label in zip(is_companion, labels, strict=True)]
     places = np.flatnonzero(is_companion)
     return (np.delete(rows, places), rows[places]) if len(places) < len(rows) else (rows, rows[:0])
+
+
+def are_deviations(grid: Grid, axis: AxisRow, rows: Indices, names: list[str]) -> Mask:
+    """'oil SD' beside 'oil' or 'oil mean'. 'Cu std' may be a standard and 'plot SE' a place, so those must be small."""
+    is_deviation = np.zeros(len(rows), bool)
+    endings = {place: ending for place, name in enumerate(names) if (ending := _DEVIATION.search(name))}
+    if not endings:
+        return is_deviation
+    subjects = {_subject(_MEAN.sub("", name)): place for place, name in enumerate(names) if place not in endings}
+    for place, ending in endings.items():
+        if (subject := subjects.get(_subject(names[place][: ending.start()]))) is not None:
+            spread, values = grid.numbers[np.ix_(rows[[place, subject]], axis.columns)]
+            is_small = np.nansum(spread) < np.nansum(np.abs(values)) / 2
+            is_deviation[place] = not (spread < 0).any() and (is_small or not ending["doubtful"])
+    return is_deviation
+
+
+def _subject(name: str) -> str:
+    return name.rstrip(" _-.,:([±").casefold()

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 
@@ -23,7 +24,7 @@ from analysis.readers.table.headings import (
 )
 from analysis.readers.table.numerals import is_missing
 from analysis.readers.table.part import Part, Reading, left_out, skipped_lines, stray_words
-from analysis.readers.table.row_stages import calibrated, side_by_side, without_companions
+from analysis.readers.table.row_stages import are_deviations, calibrated, side_by_side, without_companions
 from analysis.readers.table.trend import Trend
 from analysis.wording import listed
 
@@ -95,6 +96,11 @@ def read_lines(
     cells = dict(zip(described, grid.columns(rows, described), strict=True))
     named = corrections.name_column if corrections.name_column in cells else _name_column(grid, rows, labels, cells)
     names = cells[named] if named is not None else [""] * len(rows)
+    deviations = rows[:0]
+    if (is_deviation := are_deviations(grid, axis, rows, names)).any():
+        rows, deviations = rows[~is_deviation], rows[is_deviation]
+        names = list(compress(names, ~is_deviation))
+        cells = {column: list(compress(texts, ~is_deviation)) for column, texts in cells.items()}
 
     kept = len(rows)
     while kept > 2 and _SUMMARY.fullmatch(names[kept - 1]):
@@ -119,10 +125,11 @@ def read_lines(
     parts, said = side_by_side(grid, axis, part)
     if others := [f"“{wording}”" for wording in axis.companions]:
         said.append(f"Took the columns headed “{axis.wording}” and left out {listed(others)}, at the same positions.")
-    told = np.append(repeats, companions)
+    told = np.concatenate([repeats, companions, deviations])
     notes = [
         *said,
         *left_out(grid, companions, "as no sample"),
+        *left_out(grid, deviations, "as deviations"),
         *_spoilt_headings(axis, labels),
         *stray_words(grid, rows, axis.columns),
         *skipped_lines(grid, np.union1d(rows, told[(told > rows[0]) & (told < rows[-1])])),

@@ -1,28 +1,104 @@
-"""One spectrum whose points run on from line to line, several X,Y pairs in each."""
+"""One spectrum that is folded to fit a page, and so looks like several."""
 
 import numpy as np
 
+from analysis.arrays import Indices, Matrix, Vector
+from analysis.readers.contract import Layout
+from analysis.readers.labels import x_quantity
+from analysis.readers.table.columns import y_quantities
 from analysis.readers.table.header import Header
-from analysis.readers.table.part import Part, Reading
+from analysis.readers.table.part import Part, Reading, stray_words
 from analysis.readers.table.settings import stated_number
 
-MOST_PAIRS = 10
+MOST_COLUMNS = 20
+FEWEST_LINES = 15
+"""Fewer may run on smoothly from one to the next by chance."""
 _COUNT = r"n(?:um(?:ber)?|o)?\.? ?(?:of )?(?:points|peaks)"
 
 
 def read(header: Header) -> Reading | None:
-    """None unless the positions are in order as one reads, and as many as stated or, with no labels, evenly spaced."""
-    block, columns = header.block, header.block.numeric
-    if len(columns) % 2 or not 2 <= len(columns) // 2 <= MOST_PAIRS or len(block.textual):
+    """None if the columns may as well be several spectra."""
+    block = header.block
+    if not 3 <= len(block.numeric) <= MOST_COLUMNS or len(block.textual):
         return None
-    x, values = block.values(columns).reshape(-1, 2).T
+    table = block.values(block.numeric)
+    in_pairs = len(block.numeric) % 2 == 0 and (_pairs_across(header, table) or _pairs_down(header, table))
+    return in_pairs or _values_across(header, table)
+
+
+def _pairs_across(header: Header, table: Matrix) -> Reading | None:
+    """The positions are in order as one reads, and as many as stated or, with no labels, evenly spaced."""
+    x, values = table.reshape(-1, 2).T
     points = int(np.isfinite(x).sum())
-    steps = np.diff(x[:points])
-    if points < 2 or not ((steps > 0).all() or (steps < 0).all()):
+    if not _is_in_order(x[:points]):
         return None
-    is_even = np.allclose(steps, np.median(steps), rtol=0.3) and not header.label_rows
-    if not is_even and stated_number(block, _COUNT) != points:
+    if not (_is_even(x[:points]) and not header.label_rows) and stated_number(header.block, _COUNT) != points:
         return None
-    note = f"Took each line as {len(columns) // 2} points of one spectrum."
-    part = Part(x[:points], values[None, :points], [""])
-    return Reading("pairs", [part], [note], [], block.rows, columns[1::2], columns[::2].tolist())
+    note = f"Took each line as {table.shape[1] // 2} points of one spectrum."
+    return _reading(header, x[:points], values[:points], header.block.numeric[::2], note)
+
+
+def _pairs_down(header: Header, table: Matrix) -> Reading | None:
+    """Each pair starts one step after the last has ended, and no heading tells them apart."""
+    x, values = table[:, ::2].T.ravel(), table[:, 1::2].T.ravel()
+    points = int(np.isfinite(x).sum())
+    if len(table) < 3 or not _is_in_order(x[:points]) or _names_the_pairs(header):
+        return None
+    steps, joins = np.diff(x[:points]), np.arange(len(table), points, len(table)) - 1
+    if not np.allclose(steps[joins], steps[joins - 1], rtol=0.5):
+        return None
+    note = f"Took the {table.shape[1] // 2} pairs of columns as one spectrum: each starts where the last one ends."
+    return _reading(header, x[:points], values[:points], header.block.numeric[::2], note)
+
+
+def _names_the_pairs(header: Header) -> bool:
+    pairs = header.block.numeric.reshape(-1, 2).tolist()
+    lines = ([cells[x] + cells[y] for x, y in pairs] for cells in map(header.cells, header.rows[:3]))
+    return any(all(titles) and len(set(titles)) > 1 for titles in lines)
+
+
+def _values_across(header: Header, table: Matrix) -> Reading | None:
+    """A position and then unlabelled values that lead up to the next line's: as many as stated, or a smooth curve."""
+    block, starts, lines = header.block, table[:, 0], table[:, 1:]
+    if any(map(header.label, block.numeric[2:].tolist())) or not _is_in_order(starts) or not _is_even(starts):
+        return None
+    points = int(np.flatnonzero(np.isfinite(lines)).max()) + 1
+    if stated_number(block, _COUNT) != points and not _runs_on(lines):
+        return None
+    x = starts[:, None] + np.gradient(starts)[:, None] * np.arange(lines.shape[1]) / lines.shape[1]
+    note = f"Took the {lines.shape[1]} values in each line as successive points of one spectrum."
+    return _reading(header, x.ravel()[:points], lines.ravel()[:points], block.numeric[:1], note)
+
+
+def _runs_on(lines: Matrix) -> bool:
+    """Whether the values, rising and falling, change far less in reading order than down the columns."""
+    down = np.diff(lines, axis=0)
+    if len(lines) < FEWEST_LINES or not ((down > 0).any() and (down < 0).any()):
+        return False
+    along, around = np.diff(lines), lines[1:, 0] - lines[:-1, -1]
+    return bool(max(_mean_square(along), _mean_square(around)) < 0.3 * _mean_square(down))
+
+
+def _mean_square(steps: Matrix) -> float:
+    known = steps[np.isfinite(steps)]
+    return float(np.mean(known**2)) if len(known) else np.inf
+
+
+def _is_in_order(x: Vector) -> bool:
+    steps = np.diff(x)
+    return len(x) > 1 and bool((steps > 0).all() or (steps < 0).all())
+
+
+def _is_even(x: Vector) -> bool:
+    steps = np.diff(x)
+    return bool(np.allclose(steps, np.median(steps), rtol=0.3))
+
+
+def _reading(header: Header, x: Vector, values: Vector, axes: Indices, note: str) -> Reading:
+    block = header.block
+    spectra = np.setdiff1d(block.numeric, axes)
+    (measured,) = y_quantities(header, spectra[:1].tolist()).values()
+    part = Part(x, values[None, :], [""], {}, x_quantity(header.label(int(axes[0]))), measured)
+    notes = [note, *stray_words(block.grid, block.rows, spectra)]
+    layout: Layout = "pairs" if len(axes) > 1 else "columns"
+    return Reading(layout, [part], notes, header.label_rows, block.rows, spectra, axes.tolist())
