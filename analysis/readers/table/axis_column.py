@@ -36,7 +36,7 @@ def find(header: Header) -> AxisColumn | None:
             continue
         if not trend.step or not _may_be_axis(x, trend, hint, place):
             continue
-        if hint == AxisHint.NONE and len(columns) > 2 and not _is_beyond_chance(trend, len(columns), header):
+        if hint == AxisHint.NONE and len(columns) > 2 and not _is_beyond_chance(x, trend, label, header):
             continue
         after_names = bool(len(block.textual)) and block.textual[0] < column and len(columns) > 8
         likeness = trend.likeness - 3 * after_names - 3 * (describes_samples(label) and hint < AxisHint.SPECTRAL)
@@ -71,8 +71,9 @@ def _may_be_axis(x: Vector, trend: Trend, hint: AxisHint, place: int) -> bool:
     return place < 3 and in_order.even and in_order.points >= 10 and in_order.high >= 100
 
 
-def _is_beyond_chance(trend: Trend, columns: int, header: Header) -> bool:
+def _is_beyond_chance(x: Vector, trend: Trend, label: str, header: Header) -> bool:
     """A few values are often in order by chance, and so is a spectrum that only rises."""
     if trend.points < 8:
-        return trend.high >= 50 and (columns <= 8 or (trend.even and bool(header.label_rows)))
-    return trend.even or trend.high >= 10
+        return trend.high >= 50 and (len(header.block.numeric) <= 8 or (trend.even and bool(header.label_rows)))
+    is_worded = bool(label) and not _NUMBER.search(label)
+    return trend.even or trend.high >= 10 or (is_worded and not _are_sorted_amounts(x, trend))

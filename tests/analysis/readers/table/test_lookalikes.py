@@ -26,9 +26,10 @@ def test_numbered_axis_words_head_the_points_of_rows(heading, first, is_sorted):
     np.testing.assert_array_equal(found.blocks[0].metadata["Sugar"], sugar)
 
 
-def test_an_uneven_axis_of_small_numbers_stays_the_axis_of_numbered_samples():
-    energies, values = np.round(1240 / np.arange(90, 19, -3), 4), np.tile(Y, (10, 1))
-    assert_holds(read(line("Photon", [f"S{n}" for n in range(1, 31)]) + down(energies, *values)), values, energies)
+@pytest.mark.parametrize("label", ["Photon", "E (eV)"])
+def test_an_uneven_axis_of_small_numbers_stays_the_axis_of_numbered_samples(label):
+    energies, values = np.round(1240 / np.arange(900, 190, -30), 4), np.tile(Y, (10, 1))
+    assert_holds(read(line(label, [f"S{n}" for n in range(1, 31)]) + down(energies, *values)), values, energies)
 
 
 def test_numbered_axes_of_pairs_stay_axes():
