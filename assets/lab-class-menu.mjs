@@ -10,6 +10,7 @@ function shut() {
 
 document.addEventListener("click", ({ target }) => {
   if (target.matches(".class-menu:not([open]) > summary")) act("refresh-room", {}, { unasked: true });
+  else if (target.closest("[data-opens-class]")) document.querySelector(".class-menu").open = true;
   else if (!target.closest(".class-menu") || target.closest(".class-menu :is(.room a, .offer)")) shut();
 });
 

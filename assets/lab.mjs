@@ -30,6 +30,16 @@ document.addEventListener("submit", (event) => {
   form.dataset.enters ? enter(form.dataset.enters, Object.fromEntries(new FormData(form))) : saveAnswers(form);
 });
 
+document.addEventListener("keydown", (event) => {
+  const { target, key, isComposing } = event;
+  if (key !== "Enter" || isComposing || !target.matches("[data-answers] input")) return;
+  const inputs = [...target.form.querySelectorAll("input")];
+  const next = inputs[inputs.indexOf(target) + 1];
+  if (!next) return;
+  event.preventDefault();
+  next.focus(); // leaving a field saves it
+});
+
 document.addEventListener("change", ({ target }) => {
   if (target.form?.dataset.answers) saveAnswers(target.form);
 });

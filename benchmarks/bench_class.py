@@ -2,6 +2,7 @@
 
 Each student changes the wavelengths of 80 × 635 spectra about once a second, over loopback, against
 `spectral-pca serve --hosted --workers 2`. A refit is timed from the request to the last byte of the redrawn figures.
+Every page also asks for the room's pulse, as a live pool does, and a pulse that fails counts as an error.
 """
 
 import http.client
@@ -30,6 +31,7 @@ from tests.service.lab import csv_of
 from tests.service.server import Browser, free_port
 
 SECONDS = 15
+PULSE_SECONDS = 2.5  # as in assets/polling.mjs
 
 
 def run():
@@ -49,7 +51,7 @@ def run():
                 large = _hundred_megabytes()
                 cases = [("30", 30, None), ("30, one uploading 100 MB", 30, large), ("100", 100, None)]
                 print_table(
-                    ["Students", "Refits", "Errors", "Median", "95 %", "Slowest", "Upload", "Largest worker"],
+                    ["Students", "Refits", "Pulses", "Errors", "Median", "95 %", "Slowest", "Upload", "Largest worker"],
                     ([name, *_lesson(students[:size], upload), _memory(server.pid)] for name, size, upload in cases),
                 )
             finally:
@@ -58,7 +60,7 @@ def run():
 
 def _seated(port, room, number):
     browser = Browser(port).join(room, f"Student {number}")
-    return browser, browser.upload(csv_of(mixed(number, n=80, p=635)))[1]["id"]
+    return browser, browser.upload(csv_of(mixed(number, n=80, p=635)))[1]["id"], room.id
 
 
 def _hundred_megabytes():
@@ -70,10 +72,11 @@ def _hundred_megabytes():
 def _lesson(students, upload=None, seconds=SECONDS):
     """With an upload, only the refits that overlap it count."""
     during = [time.perf_counter(), time.perf_counter() + seconds]
-    with ThreadPoolExecutor(len(students)) as threads:
+    with ThreadPoolExecutor(2 * len(students)) as threads:
         if upload:
             during[1] = float("inf")
-        working = [threads.submit(_work, *student, during) for student in students]
+        working = [threads.submit(_work, browser, id, during) for browser, id, _ in students]
+        polling = [threads.submit(_poll, browser, room, during) for browser, _, room in students]
         if upload:
             try:
                 status, answer = students[0][0].upload(upload)
@@ -81,9 +84,11 @@ def _lesson(students, upload=None, seconds=SECONDS):
                 during[1] = time.perf_counter()
             assert status == 200, answer
         refits = [refit for student in working for refit in student.result()]
+        pulses = [ok for student in polling for ok in student.result()]
+    errors = sum(not ok for _, ok in refits) + pulses.count(False)
     times = 1000 * np.array([taken for taken, _ in refits])
     figures = [f"{value:.0f} ms" for value in np.percentile(times, [50, 95, 100])]
-    return len(refits), sum(not ok for _, ok in refits), *figures, f"{during[1] - during[0]:.1f} s" if upload else ""
+    return len(refits), len(pulses), errors, *figures, f"{during[1] - during[0]:.1f} s" if upload else ""
 
 
 def _work(browser, id, during):
@@ -101,6 +106,15 @@ def _work(browser, id, during):
             reply.read()
         refits.append((time.perf_counter() - start, reply.status == 200))
         link, due = f"/?data={id}&wavelengths={pick}", start + random.uniform(0.8, 1.2)
+
+
+def _poll(browser, room, during):
+    pulses = []
+    time.sleep(random.uniform(0, PULSE_SECONDS))
+    while time.perf_counter() < during[1]:
+        pulses.append(browser.ask(f"/rooms/{room}/pulse")[0] == 200)
+        time.sleep(PULSE_SECONDS)
+    return pulses
 
 
 def _memory(arbiter):

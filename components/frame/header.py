@@ -12,6 +12,8 @@ from components.controls import button, labelled, link_to, link_to_page, menu, m
 from components.fields import Fields
 from components.frame import exports  # noqa: F401  (enters the Export menu)
 from components.lab.class_menu import class_menu
+from components.lab.hand_outs import own
+from components.lab.pool import lone_spectrum
 from components.parts import PATH, STORE, Props, action, part
 from components.scene import Scene
 from components.view import View
@@ -70,7 +72,8 @@ def draw_name(scene: Scene) -> Props:
 
 @part("data-set-menu", follows=[params.DATA, STORE])
 def draw_data_sets(scene: Scene) -> Props:
-    recent = [menu_item(each.name, runs("open", id=each.id), each.summary) for each in visitor().recent()[:MOST_RECENT]]
+    mine = own(visitor().recent())[:MOST_RECENT]
+    recent = [menu_item(each.name, runs("open", id=each.id), each.summary) for each in mine]
     given = [menu_item(each.name, runs("open", id=each.id), each.owner) for each in offered(visitor())[:MOST_RECENT]]
     examples = [menu_item(each.title, runs("open", id=f"example-{key}")) for key, each in EXAMPLES.items()]
     return {
@@ -96,5 +99,7 @@ def open_data_set(scene: Scene, fields: Fields) -> View:
     page = pages.BY_PATH.get(scene.view.path)
     if page and page.takes_data:
         return page.takes_data(scene, fields)
+    if lone := lone_spectrum(fields.text("id")):
+        return lone
     stays = page and page.needs_data and scene.has_data and page.path != "/data"
     return View(scene.view.path if stays else "/").having(params.DATA, fields.text("id"))

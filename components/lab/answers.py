@@ -11,7 +11,7 @@ from components.controls import Does, button, field, form, labelled, runs, sets,
 from components.fields import Fields
 from components.lab.pieces import badge, card, note
 from components.lab.place import ANSWERS, BLIND_SET, OPEN_FORM, ROOM, back_to, file_of, only_for, room_of, watcher
-from components.lab.unknowns import examining
+from components.lab.unknowns import examining, who_has_answered
 from components.parts import STORE, Page, Props, action, part
 from components.scene import Scene
 from components.tables import table
@@ -68,7 +68,10 @@ def draw_form(scene: Scene) -> Props:
     if scene.keeps(*_SUBJECT):
         return {"hidden": hidden}
     given = _own_sheet(room, blind).answers
-    inputs = [field(name, text_input({}, given.get(name, ""), name=name, maxLength=200)) for name in blind.samples]
+    inputs = [
+        field(name, text_input({}, given.get(name, ""), name=name, maxLength=200, enterKeyHint="next"))
+        for name in blind.samples
+    ]
     saves: Does = {"data-answers": blind.id, "data-room": room.id}
     fields = form(saves, html.Div(inputs, className="answer-fields"), button("Save", {}, "primary", type="submit"))
     how = f"A number within {100 * blind.tolerance:g} % is right." if blind.tolerance is not None else ""
@@ -121,7 +124,7 @@ def _for_instructor(room: Room, blind: Unknowns, key: Key, view: View) -> list[C
     present = [member.name for member in members.list_members(visitor(), room.id) if not member.removed]
     waiting = sorted(set(present) - {sheet.name for sheet in sheets}, key=str.casefold)
     awaited = note(f"No answers from {listed(waiting, 40)}.") if waiting else None
-    remark = f"{count(len(sheets), 'person has', 'people have')} answered"
+    remark = who_has_answered(sheets)
     if not (blind.revealed or view[OPEN_FORM] == "key"):
         progress = [[sheet.name, f"{len(sheet.answers)} of {len(blind.samples)}"] for sheet in sheets]
         body = _scrolling("Progress", table(["Student", "Answered"], progress)) if sheets else None
@@ -144,7 +147,8 @@ def _by_unknown(blind: Unknowns, key: Key, sheets: list[Sheet]) -> Component:
         given = [sheet for sheet in sheets if sample in sheet.answers]
         wrong = Counter(sheet.answers[sample] for sheet in given if sample not in (sheet.right or ()))
         others = listed((f"{answer} ({times})" for answer, times in wrong.most_common()), 4)
-        lines.append([sample, label, original, f"{len(given) - wrong.total()} of {len(given)}", others])
+        right = f"{len(given) - wrong.total()} of {len(given)}" if given else html.Span("No answer", className="muted")
+        lines.append([sample, label, original, right, others])
     return _scrolling("Key", table(["Unknown", "Right answer", "Sample", "Right", "Taken for"], lines))
 
 

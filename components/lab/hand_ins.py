@@ -6,7 +6,7 @@ from dash.development.base_component import Component
 from analysis.errors import UserError
 from analysis.wording import count
 from components import params
-from components.controls import labelled, link_to
+from components.controls import Does, labelled, link_to
 from components.fields import Fields
 from components.lab.pieces import LocalTime, card, rows
 from components.lab.place import HAND_IN, LAB, file_of, in_room, without_lab
@@ -44,9 +44,8 @@ def _row(room: Room, each: HandIn) -> Component:
     page = each.page.partition("/")[0].capitalize() or "Explore"
     title = html.Strong([each.student, html.Span(f" · {page}", className="muted")])
     told = html.Div([title, html.P(each.comment or "No comment", className="comment" if each.comment else "muted")])
-    opens = link_to(
-        "Open", _view(room, each), className="button small", **labelled(f"Open the hand-in of {each.student}")
-    )
+    with_comment: Does = {"data-opens-class": ""} | labelled(f"Open the hand-in of {each.student}")
+    opens = link_to("Open", _view(room, each), className="button small", **with_comment)
     return html.Li([told, LocalTime(each.time), opens])
 
 

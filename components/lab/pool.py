@@ -34,13 +34,20 @@ def section(room: Room) -> Component:
     items = [_row(room, share) for share in reversed(shares) if share.own or visitor().is_instructor]
     people = count(len({share.contributor for share in shares if not share.set_aside}), "person", "people")
     opens = link_to("Open the pool", view, className="button primary small") if view else None
+    tools = [_adding(room) if _may_change(room) else None, opens]
     if visitor().is_instructor:
-        tools, empty = [_adding(room), opens], "Students add their own spectra to this one data set."
+        empty = "Students add their own spectra to this one data set."
+    elif room.closed:
+        empty = "You added nothing."
     else:
-        tools, empty = [opens], "Add your spectra to the class's, and see how much you all differ."
+        empty = "Add your spectra to the class's, and see how much you all differ."
     size = len(visitor().open(view[params.DATA]).spectra) if view else 0
     remark = f"{count(size, 'spectrum')} from {people}" if size else ""
     return card("Pool", rows(items, empty), tools=tools, remark=remark)
+
+
+def _may_change(room: Room) -> bool:
+    return visitor().is_instructor or not room.closed
 
 
 def _row(room: Room, share: Contribution) -> Component:
@@ -51,12 +58,14 @@ def _row(room: Room, share: Contribution) -> Component:
         share.set_aside or share.summary,
         badge("Set aside") if share.set_aside else None,
         LocalTime(share.time),
-        icon_button("bin", f"Take out {name}", takes_out) if visitor().is_instructor or not room.closed else None,
+        icon_button("bin", f"Take out {name}", takes_out) if _may_change(room) else None,
     )
 
 
 def _adding(room: Room) -> Component:
-    mine = own(visitor().recent())[:MOST_OFFERED]
+    entries = own(visitor().recent())[:MOST_UPLOADS]
+    addable = pool.addable(visitor(), room.id, [each.id for each in entries])
+    mine = [each for each in entries if addable.get(each.id)][:MOST_OFFERED]
     items = [
         menu_item("Upload…", uploads(action="contribute", form={}, fields={"room": room.id})),
         *([menu_heading("Your data sets")] if mine else []),
@@ -82,6 +91,14 @@ def uploads_section(room: Room) -> Component:
         html.Ul(items, className="listing") if items else None,
         tools=[upload if visitor().may_upload else None],
     )
+
+
+def lone_spectrum(id_: str) -> View | None:
+    """Where a member's upload of one spectrum opens. It has no components, and is meant for the pool."""
+    if not visitor().is_at_work or len(visitor().open(id_).spectra) > 1:
+        return None
+    notify("PCA needs more than 1 spectrum. To compare it with the others', add it to the pool under Class.")
+    return View("/data").having(params.DATA, id_)
 
 
 @action("keep-upload")

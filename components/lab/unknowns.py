@@ -7,13 +7,14 @@ from components import params
 from components.controls import button, icon_button, link_to, menu, menu_heading, menu_item, runs
 from components.identify.enquiry import LIBRARY
 from components.identify.frame import MIXTURES, VERDICTS
-from components.lab.hand_outs import MOST_OFFERED, goes, own
+from components.lab.hand_outs import MOST_OFFERED, goes, own, starting_link
 from components.lab.pieces import badge, card, row, rows
 from components.lab.place import ANSWERS, BLIND_SET, BLINDING, in_room
 from components.lab.pool import pool_view
 from components.view import View
 from service.access import visitor
 from service.rooms import answers, hand_outs, unknowns
+from service.rooms.answers import Sheet
 from service.rooms.room import Room
 from service.rooms.unknowns import Unknowns
 
@@ -31,11 +32,15 @@ def answers_view(room: Room, blind: Unknowns) -> View:
     return in_room(room, ANSWERS).having(BLIND_SET, blind.id)
 
 
+def who_has_answered(sheets: list[Sheet]) -> str:
+    return f"{count(len(sheets), 'person has', 'people have')} answered" if sheets else "no answers yet"
+
+
 def _row(room: Room, blind: Unknowns) -> Component:
     sheets, view, total = answers.list_answers(visitor(), room.id, blind.id), answers_view(room, blind), blind.samples
     state = badge("Revealed", "good") if blind.revealed else None
     if visitor().is_instructor:
-        about = f"{count(len(total), 'unknown')} · {count(len(sheets), 'person has', 'people have')} answered"
+        about = f"{count(len(total), 'unknown')} · {who_has_answered(sheets)}"
         withdraws = runs("withdraw", f"Delete “{blind.name}” with all answers?", room=room.id, id=blind.id)
         ends = [
             link_to("Answers", view, className="button small"),
@@ -54,7 +59,9 @@ def examining(room: Room, blind: Unknowns, size: str = "") -> Component:
     """A menu of all that the unknowns can be held against."""
     given, pool = hand_outs.list_hand_outs(visitor(), room.id), pool_view(room)
     explore, verdicts, mixtures = (in_room(room, path) for path in ("/", VERDICTS, MIXTURES))
+    start = hand_outs.starting_view(visitor(), room.id)
     known = [
+        *([("The starting view", starting_link(room, start))] if start and not start.page else []),
         *((each.name, explore.having(params.DATA, each.id)) for each in given if each.kind == "data set"),
         *([("The pool", pool)] if pool else []),
         *((each.name, explore.having(params.DATA, each.id)) for each in own(visitor().recent())[:MOST_OFFERED]),

@@ -23,10 +23,12 @@ TAKEN_OUT = "A contribution was taken out of the pool after this link was made. 
 LONGEST_QUERY = 1_000_000
 ID_IN_QUERY = re.compile(rf"(?<![0-9a-z])(?:{pools.STATE_ID.pattern}|{items.ID.pattern})(?![0-9a-z])")
 _MOST_IDS = 100
+_CLOSED = "Your room is closed. To upload or save here, ask your instructor to reopen it, or join a room that is open."
 
 _PRESENT = members.c.person == bindparam("person"), ~members.c.removed
 _MEMBER = select(members.c.person).where(*_PRESENT, members.c.room == bindparam("room"))
-_IN_OPEN_ROOM = select(members.c.person).join(rooms).where(*_PRESENT, ~rooms.c.closed).limit(1)
+_IN_ANY_ROOM = select(members.c.person).where(*_PRESENT).limit(1)
+_IN_OPEN_ROOM = _IN_ANY_ROOM.join(rooms).where(~rooms.c.closed)
 _HIDDEN = select(unknowns).where(~unknowns.c.revealed)
 
 
@@ -63,10 +65,11 @@ class Rules:
     def in_room(self, db: Connection, room: str) -> bool:
         return self.is_instructor or bool(db.scalar(_MEMBER, {"person": self.person, "room": room}))
 
-    def may_store(self, db: Connection) -> bool:
-        if self.is_instructor or self.instance.settings.allow_anonymous:
-            return True
+    def in_open_room(self, db: Connection) -> bool:
         return bool(db.scalar(_IN_OPEN_ROOM, {"person": self.person}))
+
+    def may_store(self, db: Connection) -> bool:
+        return self.is_instructor or self.instance.settings.allow_anonymous or self.in_open_room(db)
 
     def may_open(self, db: Connection, item: Item) -> bool:
         if self.is_instructor:
@@ -128,7 +131,8 @@ class Rules:
     def owner(self, db: Connection) -> str:
         """This person, as the owner of something new."""
         if self.person is None or not self.may_store(db):
-            raise Refusal(HTTPStatus.FORBIDDEN, HOW_TO_GET_IN)
+            is_member = db.scalar(_IN_ANY_ROOM, {"person": self.person})
+            raise Refusal(HTTPStatus.FORBIDDEN, _CLOSED if is_member else HOW_TO_GET_IN)
         return self.person
 
     def store(self, db: Connection, item: Item, made_of: Sequence[Part]) -> Item:

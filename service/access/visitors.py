@@ -33,6 +33,12 @@ class Visitor(Rules):
         with self.instance.database.reading() as db:
             return self.may_store(db)
 
+    @property
+    def is_at_work(self) -> bool:
+        """Whether this is a member of an open room."""
+        with self.instance.database.reading() as db:
+            return self.in_open_room(db)
+
     def check_room_for(self, size: int) -> None:
         """Refuses an upload of that many bytes, if that can be told before reading it."""
         with self.instance.database.reading() as db:

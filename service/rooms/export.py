@@ -22,7 +22,7 @@ def export_room(visitor: Visitor, room: str, file: IO[bytes]) -> None:
 
 def file_name(name: str) -> str:
     """A name that any system takes for one file's, and that leads into no other folder."""
-    return re.sub(r"[^\w ()-]+", "_", name)[:60].strip() or "unnamed"
+    return re.sub(r"[^\w (),-]+", "_", name)[:60].strip() or "unnamed"
 
 
 def _files(visitor: Visitor, room: str) -> Iterator[tuple[str, bytes]]:

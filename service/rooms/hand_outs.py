@@ -62,6 +62,8 @@ def list_hand_outs(visitor: Visitor, room: str) -> list[HandOut]:
 def offered(visitor: Visitor, kind: Kind = "data set") -> list[Entry]:
     """For menus: what the visitor's open rooms hand out, blind unknowns too. `owner` is the room's name."""
     names, table = {each.id: each.name for each in list_rooms(visitor) if not each.closed}, schema.items.c
+    if not names:
+        return []
     with visitor.instance.database.reading() as db:
         found = items.latest(db, table.room.in_(names), table.role.in_([*_ROLES, "unknowns"]), table.kind == kind)
     return [Entry(item.id, item.name, item.summary, moment(item.created), names[str(item.room)]) for item in found]

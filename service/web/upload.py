@@ -60,7 +60,8 @@ def upload() -> dict[str, Any] | tuple[dict[str, Any], HTTPStatus]:
                     if for_pca:
                         return _inspectable(str(error))
                     instructions, loaded = forced
-                if for_pca and (reason := _unfit_for_pca(loaded, files)):
+                for_pool = len(loaded.spectra) == 1 and visitor().is_at_work  # the class brings the others
+                if for_pca and not for_pool and (reason := _unfit_for_pca(loaded, files)):
                     return _inspectable(reason)
                 stored = visitor().add(_name_for(_used(files, loaded)), Body.of(loaded, instructions), files)
     return {

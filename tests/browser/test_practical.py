@@ -126,6 +126,8 @@ def test_a_whole_practical(serve, arrive, tmp_path):
         assert handed_in["link"].startswith(f"{address}/?link=")
         press(teacher, "Open the hand-in of Ada", "link")
         expect(teacher.locator("#inspector")).to_contain_text("beech1 (Ada)")
+        expect(teacher.locator(".marking").get_by_text(COMMENT)).to_be_visible()
+        teacher.locator(".class-menu summary").click()
 
         # Ada tells each wood by its band, and answers on another computer. Ben guesses.
         press(ada, "Lab", "link")
@@ -144,7 +146,8 @@ def test_a_whole_practical(serve, arrive, tmp_path):
         expect(laptop.get_by_text("4 of 4 answers saved")).to_be_visible()
         from_class_menu(ben, "Answers to Unknowns")
         ben.get_by_label("Unknown 1").fill("oak")
-        ben.keyboard.press("Tab")
+        ben.keyboard.press("Enter")
+        expect(ben.get_by_label("Unknown 2")).to_be_focused()
 
         from_class_menu(teacher, "Answers to Unknowns")
         expect(teacher.get_by_text("2 people have answered")).to_be_visible()

@@ -10,7 +10,7 @@ from service.rooms import room as rooms
 from service.rooms.pulse import pulse
 from tests.made import mixed
 from tests.made_classes import woods
-from tests.service.lab import labelled, library_file, stored
+from tests.service.lab import csv_of, labelled, library_file, stored, upload
 from tests.tab import RefusedError
 
 
@@ -131,3 +131,41 @@ def test_the_pulse_changes_for_those_whose_page_would(lab, room, ada, ben):
         before = [pulse(who, room.id) for who in everyone]
         change()
         assert [who for who, was in zip(everyone, before, strict=True) if pulse(who, room.id) != was] == noticing
+
+
+def test_a_members_one_spectrum_is_taken_for_the_pool_where_pca_alone_would_refuse_it(lab, tab_of, room, ada):
+    files = {"cup.csv": csv_of(mixed(n=6, p=40).take(np.array([0])))}
+    assert "only 1 spectrum" in upload(lab.browser(lab.instructor), files, least="2").json["error"]
+    id_ = upload(lab.browser(ada), files, least="2").json["id"]
+    tab = tab_of(ada).act("open", id=id_)
+    assert (tab.link, tab.reply["alerts"]) == (f"/data?data={id_}", [])
+    assert "Add to the pool" in tab.text("class-offers")
+    tab.act("contribute", room=room.id, id=id_)
+    assert len(ada.open(pool.pool_id(ada, room.id)).spectra) == 1
+
+
+def test_a_member_of_a_closed_room_is_told_why_an_upload_is_refused(lab, room, ada, ben):
+    members.remove_member(lab.instructor, room.id, ben.person)
+    rooms.close_room(lab.instructor, room.id)
+    assert upload(lab.browser(ada)).json["error"].startswith("Your room is closed")
+    assert upload(lab.browser(ben)).json["error"].startswith("To upload or save here, join a room")
+
+
+def test_the_classs_uploads_stay_out_of_the_instructors_menu(lab, tab_of, ada):
+    stored(lab.instructor, name="Standards")
+    stored(ada, name="First try")
+    tab = tab_of(lab.instructor, "/")
+    assert "Standards" in tab.text("data-set-menu")
+    assert "First try" not in tab.text("data-set-menu")
+    assert "First try" in tab.text("page")
+
+
+def test_unknowns_can_be_projected_with_the_recipe_of_the_starting_view(lab, tab_of, room, ada):
+    source = stored(lab.instructor, woods())
+    blind = unknowns.make_unknowns(lab.instructor, room.id, source.id, "class", ["ash1"], hand_out_rest=True)
+    (known,) = hand_outs.list_hand_outs(ada, room.id)
+    hand_outs.set_starting_view(lab.instructor, room.id, f"data={known.id}&wavelengths=450-700")
+    tab = tab_of(ada, f"/lab/unknowns?set={blind.id}")
+    (link,) = (link for link in links_in(tab.reply["props"]["page"]) if "link=" in link)
+    shown = {"data": known.id, "wavelengths": "450-700", "unknowns": blind.data, "room": room.id}
+    assert View.parse(tab.go(link).link).texts == shown

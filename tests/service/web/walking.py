@@ -35,7 +35,8 @@ from tests.service.lab import Lab, labelled, library_file
 ROOMS_OWN, BLIND = "zebrafinch", "kingfisher"
 _SHEET = b"sample,grain\nash_0,fine\nash_1,coarse"
 _NOT_FOUND = re.compile(rb'{"error":"This [a-z ]+ was not found[^"]+"}\s*')
-_ANY_ID = re.compile(rb"(pool-)?[0-9a-f]{32}(-\d+-\d+)?|(?<=This )[a-z ]+(?= was not found. The link may be).+?deleted")
+_ANY_ID = re.compile(rb"[0-9a-f]{32}(?:-\d+-\d+)?")
+_WHAT_IS_MISSING = re.compile(rb"This [a-z ]+ was not found. The link may be.+?deleted")
 
 
 def marked(mark, seed, each=8):
@@ -99,7 +100,8 @@ class Answer:
 
     @property
     def but_for_ids(self):
-        return self.worked, _ANY_ID.sub(b"", self.content), len(self.added), self.lost
+        content = _WHAT_IS_MISSING.sub(b"", _ANY_ID.sub(b"", self.content))
+        return self.worked, content, len(self.added), self.lost
 
 
 def missing(id):
