@@ -29,9 +29,13 @@ def pool_view(room: Room) -> View | None:
 
 
 def section(room: Room) -> Component:
-    """A member's list has only their own contributions, as they can do nothing about the others."""
+    """A member's list has only their own contributions, as they can do nothing about the others.
+
+    What is set aside comes first, where it can't scroll out of sight.
+    """
     shares, view = pool.list_contributions(visitor(), room.id), pool_view(room)
-    items = [_row(room, share) for share in reversed(shares) if share.own or visitor().is_instructor]
+    listed = [share for share in reversed(shares) if share.own or visitor().is_instructor]
+    items = [_row(room, share) for share in sorted(listed, key=lambda share: not share.set_aside)]
     people = count(len({share.contributor for share in shares if not share.set_aside}), "person", "people")
     opens = link_to("Open the pool", view, className="button primary small") if view else None
     tools = [_adding(room) if _may_change(room) else None, opens]
@@ -97,7 +101,7 @@ def lone_spectrum(id_: str) -> View | None:
     """Where a member's upload of one spectrum opens. It has no components, and is meant for the pool."""
     if not visitor().is_at_work or len(visitor().open(id_).spectra) > 1:
         return None
-    notify("PCA needs more than 1 spectrum. To compare it with the others', add it to the pool under Class.")
+    notify("PCA needs several spectra. To compare this one with the class's, choose Class → Add to the pool.")
     return View("/data").having(params.DATA, id_)
 
 

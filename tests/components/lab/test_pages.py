@@ -169,3 +169,11 @@ def test_unknowns_can_be_projected_with_the_recipe_of_the_starting_view(lab, tab
     (link,) = (link for link in links_in(tab.reply["props"]["page"]) if "link=" in link)
     shown = {"data": known.id, "wavelengths": "450-700", "unknowns": blind.data, "room": room.id}
     assert View.parse(tab.go(link).link).texts == shown
+
+
+def test_a_contribution_that_is_set_aside_heads_the_instructors_list(lab, tab_of, room, ada, ben):
+    elsewhere = woods(seed=3, x=np.linspace(1000, 1400, 41))
+    for who, spectra, name in ((lab.student(room, "Cy"), elsewhere, "odd"), (ada, woods(), "a"), (ben, woods(), "b")):
+        pool.contribute(who, room.id, stored(who, spectra, name).id)
+    text = tab_of(lab.instructor).text("lab-room")
+    assert text.index("Cy: odd") < text.index("Set aside") < text.index("Ben: b") < text.index("Ada: a")
