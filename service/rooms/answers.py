@@ -3,7 +3,7 @@
 import re
 import time
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from sqlalchemy import delete, insert, select
@@ -19,6 +19,7 @@ from service.store.schema import answers
 _LONGEST_ANSWER = 200
 _KEY_HEADER = ("unknown", "original name", "label")
 _NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d+)?", re.ASCII | re.IGNORECASE)
+_THOUSANDS = re.compile(r"[-+]?[1-9][0-9]{0,2}([,\s][0-9]{3})+(?![0-9])(\.[0-9]+)?")
 
 
 @dataclass(frozen=True)
@@ -81,12 +82,20 @@ def marks_csv(visitor: Visitor, room: str, id: str) -> bytes:
 
 
 def is_right(answer: str, label: str, tolerance: float | None) -> bool:
-    """Text is compared without regard to case, spaces and hyphens. A number may have a decimal comma and a unit."""
+    """Text is compared without regard to case, spaces and hyphens. A number may have a unit after it."""
     if tolerance is None:
         return _plain(answer) == _plain(label)
-    number = _NUMBER.match(answer.replace("−", "-"))
     truth = float(label)
-    return bool(number and abs(float(number[0].replace(",", ".")) - truth) <= (tolerance + 1e-12) * abs(truth))
+    return any(abs(number - truth) <= (tolerance + 1e-12) * abs(truth) for number in _readings(answer))
+
+
+def _readings(answer: str) -> Iterator[float]:
+    """“1,200” is 1.2 to some students and 1200 to others."""
+    answer = answer.replace("−", "-")
+    if number := _NUMBER.match(answer):
+        yield float(number[0].replace(",", "."))
+    if grouped := _THOUSANDS.match(answer):
+        yield float(re.sub(r"[,\s]", "", grouped[0]))
 
 
 def _right(given: dict[str, str], samples: tuple[str, ...], key: Key) -> frozenset[str]:

@@ -44,6 +44,8 @@ def open_room(visitor: Visitor, room: str) -> Room:
 
 def list_rooms(visitor: Visitor) -> list[Room]:
     """The rooms that the visitor is in: the open ones first, and among them the last that they made or joined."""
+    if visitor.person is None:
+        return []
     query, members = select(schema.rooms).order_by(schema.rooms.c.closed), schema.members
     if visitor.is_instructor:
         query = query.order_by(schema.rooms.c.created.desc())
