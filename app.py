@@ -51,9 +51,11 @@ def create_app(settings: Settings) -> Flask:
     add_routes(server, site)
 
     @server.before_request
-    def refuse_unknown_pages() -> None:
-        if request.endpoint == "/<path:path>" and request.path.rstrip("/") not in site.pages:
-            abort(404)
+    def refuse_unknown_pages() -> tuple[str, int] | None:
+        """A browser still gets the dashboard, which says what is wrong over its first page."""
+        if request.endpoint != "/<path:path>" or request.path.rstrip("/") in site.pages:
+            return None
+        return (dashboard.index(), 404) if "text/html" in request.headers.get("Accept", "") else abort(404)
 
     return server
 

@@ -8,7 +8,7 @@ from scipy import special
 
 from analysis.arrays import Mask, Matrix, Vector
 from analysis.pca import PcaModel
-from analysis.spectra import Column, Spectra, is_numeric
+from analysis.spectra import FILE, Column, Spectra, is_numeric
 from analysis.wording import count
 
 _LEAST_FREEDOM = 2  # residual degrees of freedom; with one, a single pair of spectra decides the figure
@@ -48,7 +48,8 @@ def associations(model: PcaModel, spectra: Spectra) -> Associations:
         column = whole[model.rows]
         filled = np.isfinite(column) if is_numeric(column) else column != ""
         if obstacle := _obstacle(column[filled]):
-            notes.append(f"“{name}” is left out: {obstacle}.")
+            if name != FILE:  # which nobody made as a label
+                notes.append(f"“{name}” is left out: {obstacle}.")
             continue
         usable[name] = column, filled
         if not filled.all():

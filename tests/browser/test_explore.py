@@ -295,3 +295,10 @@ def test_a_chosen_folder_is_read_in_the_order_of_its_names(visit, address, tmp_p
     page = settle(visit(address))
     page.locator("input[webkitdirectory]").set_input_files(folder)
     expect(page.locator(".ag-cell[col-id=name]")).to_have_text(["s1", "s2", "s5", "s7", "s10", "s11"])
+
+
+def test_an_unknown_path_says_so_over_the_first_page(visit, address):
+    page = visit(f"{address}/explorer")
+    expect(page.get_by_role("alert")).to_contain_text("There is no page at /explorer")
+    expect(page.get_by_role("link", name="Coloured ions")).to_be_visible()
+    assert page.request.get(f"{address}/explorer", headers={"Accept": "text/html"}).status == 404
