@@ -142,7 +142,7 @@ def _fits(view: View) -> bool:
 
 def _filled(page: Page, props: Mapping[str, Props]) -> Component:
     layout = html.Div(page.layout(), id=f"page:{page.title}")  # a new id makes React mount the page afresh
-    for id_, values in props.items():
+    for place, values in [(layout[id_], values) for id_, values in props.items()]:
         for name, value in values.items():
-            setattr(layout[id_], name, value)
+            setattr(place, name, value)
     return layout

@@ -3,7 +3,7 @@
 // Plotly takes some 40 ms over even a small figure, and a refit has four. So a refit's figures are sketched at once,
 // and Plotly takes over after that has been painted or, in a drag, when the pointer rests.
 
-import { onNewPlot } from "./plots.mjs";
+import { allPlots, onNewPlot } from "./plots.mjs";
 import { canSketch, erase, sketch } from "./sketch/figure.mjs";
 
 const REST = 350; // milliseconds
@@ -45,5 +45,5 @@ async function catchUp(turn) {
 }
 
 onNewPlot((plot) => {
-  plot.on("plotly_react", () => owed.has(plot.closest(".graph").id) || erase(plot));
+  plot.on("plotly_react", () => owed.size || allPlots().forEach(erase));
 });

@@ -17,7 +17,8 @@ SYMBOLS = ("circle", "square", "diamond", "triangle-up", "cross", "triangle-down
 # Viridis, without the ends that are lost on a dark or a white page.
 RAMP = ("#5a3f9c", "#46589f", "#35709b", "#28878f", "#1f9e89", "#35b779", "#6bca57", "#a8d334", "#dccd1e")
 NEW = "#e5384f"
-MOST_CLASSES = 20
+MOST_CLASSES = 56  # as many as colours and symbols can tell apart
+MOST_BY_DEFAULT = 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,7 +75,7 @@ def telling_column(spectra: Spectra) -> str | None:
     kinds = {name: len(set(as_text(column)) - {""}) for name, column in spectra.metadata.items() if name != FILE}
     varied = [name for name, count in kinds.items() if count > 1]
     numeric = [name for name in varied if is_numeric(spectra.metadata[name])]
-    classes = [name for name in varied if name not in numeric and kinds[name] <= min(MOST_CLASSES, len(spectra) - 1)]
+    classes = [name for name in varied if name not in numeric and kinds[name] <= min(MOST_BY_DEFAULT, len(spectra) - 1)]
     return next(iter(classes + numeric), None)
 
 
@@ -114,7 +115,7 @@ def class_look(index: int) -> tuple[str, str]:
 
 
 def _classes(labels: list[str]) -> list[Group]:
-    """In order of appearance. Past the most that a legend can hold, the smallest share one grey."""
+    """In order of appearance. Past the most that can look different, the smallest share one grey."""
     sizes = Counter(filter(None, labels))
     largest = {name for name, _ in sizes.most_common(MOST_CLASSES)}
     names = [name for name in sizes if name in largest]

@@ -8,7 +8,7 @@ from components.figures.base import CLEAR, GREY, Layout, Trace, escaped, packed
 from components.figures.colouring import RAMP, Colouring, Group
 from components.figures.names import shortened, told_apart
 
-MOST_IN_SVG = 2_000  # beyond this WebGL is quicker, but a page may only have a few such plots
+MOST_IN_SVG = 1_000  # beyond this WebGL is quicker, but a page may only have a few such plots
 MOST_LABELS = 300
 _IN_SPACE = {"triangle-up": "diamond-open", "triangle-down": "square-open", "hexagon": "circle", "star": "diamond"}
 _EVENED_IN_SPACE = {"x": 0.5, "diamond": 0.7, "diamond-open": 0.7}  # Plotly draws these larger than the others
