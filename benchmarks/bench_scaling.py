@@ -3,6 +3,7 @@
 The goal is a ratio of at most 12. Each job runs in a process of its own, so that it finds no memory already taken.
 """
 
+import ctypes
 import io
 import re
 import subprocess
@@ -14,6 +15,8 @@ from pathlib import Path
 
 import numpy as np
 from threadpoolctl import threadpool_limits
+from werkzeug.datastructures import FileStorage
+from werkzeug.test import encode_multipart
 
 from analysis.classes.library import Library
 from analysis.classes.training import from_column
@@ -48,8 +51,10 @@ def upload(spectra, folder):
     content = "\n".join([f"sample,{cells % tuple(spectra.x.tolist())}", *lines]).encode()
     client = create_server(Settings(hosted=False, data_dir=folder)).test_client()
 
+    boundary, body = encode_multipart({"files": FileStorage(io.BytesIO(content), "spectra.csv")})
+
     def post():
-        answer = client.post("/upload", data={"files": (io.BytesIO(content), "spectra.csv")})
+        answer = client.post("/upload", data=body, content_type=f"multipart/form-data; boundary={boundary}")
         assert answer.status_code == 200, answer.text
 
     return post
@@ -85,6 +90,7 @@ def measure(name, n):
     """Processor time and the peak of memory above what was held before, in bytes."""
     with tempfile.TemporaryDirectory() as folder, threadpool_limits(1):
         job = JOBS[name](spectra_of(n), Path(folder))
+        ctypes.CDLL(None).malloc_trim(0)  # or a small job would fit unseen into what its set-up freed
         Path("/proc/self/clear_refs").write_text("5")  # sets the high-water mark back to what is held now
         before, start = kilobytes("VmRSS"), time.process_time()
         job()

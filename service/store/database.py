@@ -158,7 +158,8 @@ def _sqlite(file: Path) -> Engine:
 
     @event.listens_for(engine, "connect")
     def configure(connection: sqlite3.Connection, _: Any) -> None:
-        if not connection.execute("PRAGMA page_count").fetchone()[0]:  # these two are kept in the file
+        if not connection.execute("PRAGMA page_count").fetchone()[0]:  # these three are kept in the file
+            connection.execute("PRAGMA page_size = 32768")  # the store is nearly all large values
             connection.execute("PRAGMA auto_vacuum = FULL")
             _switch_to_wal(connection)
         connection.execute("PRAGMA synchronous = FULL")

@@ -45,7 +45,8 @@ def unpack_json(content: bytearray) -> Any:
 
 
 def pack_matrix(spectra: Spectra) -> Pieces:
-    return [np.ascontiguousarray(array, dtype="<f8").data.cast("B") for array in (spectra.x, spectra.values)]
+    """Row by row, which needs no copy where the values are a block of a wider table."""
+    return [np.ascontiguousarray(row, dtype="<f8").data.cast("B") for row in (spectra.x, *spectra.values)]
 
 
 def pack_labels(body: Body) -> Pieces:

@@ -24,7 +24,7 @@ def create_server(settings: Settings) -> Flask:
     turns.register(server)
     server.after_request(bodies.discard_after_refusal)
     server.after_request(partial(guard.set_cookie, settings))
-    responses.register(server, settings)
+    responses.register(server)
     errors.register(server)
     server.register_blueprint(upload.routes)
     server.register_blueprint(entry.routes)

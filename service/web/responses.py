@@ -9,7 +9,6 @@ from flask_compress import Compress
 from analysis.limits import MEGABYTE
 from service.access.guard import STATIC
 from service.cache import Cache
-from service.settings import Settings
 
 _HEADERS = {
     # Dash writes scripts and styles into its page, and Plotly's WebGL traces compile code. No other host is allowed.
@@ -26,10 +25,9 @@ _TEXT = ("javascript", "css", "json", "svg+xml")
 _bundles = Cache(32 * MEGABYTE)
 
 
-def register(server: Flask, settings: Settings) -> None:
-    if settings.hosted:  # on loopback, compressing an answer takes longer than sending it
-        server.config.update(COMPRESS_LEVEL=1, COMPRESS_BR_LEVEL=1, COMPRESS_ZSTD_LEVEL=1, COMPRESS_STREAMS=False)
-        Compress(server)
+def register(server: Flask) -> None:
+    server.config.update(COMPRESS_LEVEL=1, COMPRESS_BR_LEVEL=1, COMPRESS_ZSTD_LEVEL=1, COMPRESS_STREAMS=False)
+    Compress(server)
     server.after_request(_finish)  # Flask runs the last hook first
 
 

@@ -8,7 +8,7 @@ from contextlib import suppress
 from http import HTTPStatus
 from pathlib import PurePosixPath
 from tempfile import SpooledTemporaryFile
-from typing import IO, Any
+from typing import IO, Any, cast
 
 import numpy as np
 from flask import Blueprint, request
@@ -122,7 +122,7 @@ def _parse(body: IO[bytes], limits: Limits) -> tuple[MultiDict[str, str], list[F
     files = []
     for part in parts.getlist("files"):
         with part.stream as content:
-            files.append(File(_path(part.filename or ""), content.read()))
+            files.append(File(_path(part.filename or ""), cast(io.BytesIO, content).getvalue()))  # with no copy
     if not files:
         raise UserError("The upload holds no files. Send them in the field “files”.")
     if len(files) > limits.archive_members:

@@ -3,6 +3,7 @@
 import math
 import unicodedata
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property, lru_cache
 from typing import Any
 
@@ -121,7 +122,8 @@ class Grid:
     def _parsed(self) -> tuple[Matrix, NDArray[np.uint8]]:
         numbers, kinds = np.empty(self.shape), np.zeros(self.shape, np.uint8)
         classified = lru_cache(maxsize=4096)(self._classified)
-        for start, chunk in self._chunks():
+
+        def fill(start: int, chunk: memoryview) -> None:
             values, odd, cells = plain_numbers(chunk, self.text.separator, self.text.marks.decimal)
             kind = (~np.isnan(values)).view(np.uint8)
             if cells:
@@ -133,6 +135,9 @@ class Grid:
                 present = np.arange(self.shape[1]) < self.widths[rows, None]
                 numbers[rows] = np.nan
                 numbers[rows][present], kinds[rows][present] = values, kind
+
+        with ThreadPoolExecutor(2) as threads:  # pandas' parser lets another thread run
+            list(threads.map(lambda each: fill(*each), self._chunks()))
         return numbers, kinds
 
     def _classified(self, raw: bytes) -> tuple[float, int]:
