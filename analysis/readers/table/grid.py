@@ -19,7 +19,7 @@ from analysis.readers.table.dialect import HIDDEN_NEWLINE, HIDDEN_SEPARATOR, Del
 from analysis.readers.table.numerals import is_missing
 
 EMPTY, NUMBER, MISSING, WORD = range(4)
-CHUNK_BYTES = 1 << 20
+CHUNK_BYTES = 1 << 19
 USUAL_CELL_BYTES = 100
 CELLS_A_VALUE = 8
 """A long table spends several cells on each value."""
@@ -137,7 +137,8 @@ class Grid:
                 numbers[rows][present], kinds[rows][present] = values, kind
 
         with ThreadPoolExecutor(2) as threads:  # pandas' parser lets another thread run
-            list(threads.map(lambda each: fill(*each), self._chunks()))
+            apply = threads.map if len(self.text.content) > CHUNK_BYTES else map
+            list(apply(lambda each: fill(*each), self._chunks()))
         return numbers, kinds
 
     def _classified(self, raw: bytes) -> tuple[float, int]:
