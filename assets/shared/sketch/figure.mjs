@@ -1,5 +1,6 @@
 // Draws a figure on a canvas that lies over its plot, in the plot's own frame and so in a few milliseconds.
-// It knows lines, areas, markers, labels and bars on one pair of linear axes. Legends and colour bars stay Plotly's.
+// It knows what Explore's plots use: lines, areas, markers, labels and bars on one pair of linear axes.
+// Legends and colour bars stay Plotly's.
 
 import { frameOf, metaOf, overlayOf, repaintAll } from "../plots.mjs";
 import { rangesOf, ticksOf } from "./axes.mjs";
@@ -11,7 +12,8 @@ const BASELINES = { top: "bottom", middle: "middle", bottom: "top" };
 export function canSketch(plot, { data, layout }) {
   const isPlain = ({ xaxis, yaxis, yaxis2 }) => xaxis?.type === "linear" && yaxis?.type === "linear" && !yaxis2;
   const isKnown = ({ type }) => ["scatter", "scattergl", "bar"].includes(type);
-  return Boolean(plot.offsetParent && overlayOf(plot)) && isPlain(layout) && isPlain(plot.layout) && data.every(isKnown);
+  const isReady = Boolean(plot.closest(".explore") && plot.offsetParent && overlayOf(plot));
+  return isReady && isPlain(layout) && isPlain(plot.layout) && data.every(isKnown);
 }
 
 export function sketch(plot, { data, layout }) {
