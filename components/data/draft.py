@@ -65,7 +65,15 @@ def _read_columns(text: str) -> tuple[int, ...] | None:
         numbers = None
     if numbers is None or 0 in numbers:
         raise UserError(f"“{text[:40]}” is not a list of columns. Write their numbers like 2-25, 30.")
+    _check_count(len(numbers))
     return tuple((numbers - 1).tolist()) or None
+
+
+def _check_count(columns: int) -> None:
+    """A column of values is a point of the spectra, a spectrum, or half of an X,Y pair."""
+    limits = visitor().instance.settings.limits
+    if columns > (most := max(limits.points, 2 * limits.spectra)):
+        raise UserError(f"That makes {columns:,} columns of values, and the limit is {most:,}.")
 
 
 def written_columns(columns: tuple[int, ...] | None) -> str:
@@ -109,7 +117,13 @@ def _write(corrections: Corrections | None) -> str:
 
 
 def _read_exceptions(text: str) -> dict[str, Corrections | None]:
-    return {key: _read("" if own == _LIKE_ALL else own) for key, own in View.parse(f"?{text}").texts.items()}
+    changes, columns = {}, 0
+    for key, own in View.parse(f"?{text}").texts.items():
+        changes[key] = corrections = _read("" if own == _LIKE_ALL else own)
+        if corrections and corrections.spectrum_columns:
+            columns += len(corrections.spectrum_columns)
+            _check_count(columns)
+    return changes
 
 
 def _write_exceptions(changes: dict[str, Corrections | None]) -> str:

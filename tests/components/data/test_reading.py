@@ -227,6 +227,20 @@ def test_a_gap_at_every_wavelength_can_be_mended_here(tab, tmp_path):
     assert len(on(tab.act("fill-gaps"), "/").points("scores-graph")) == 12
 
 
+@pytest.mark.parametrize(
+    ("entry", "text", "columns"),
+    [
+        ("reading", "spectrum_columns=1-999999", "999,999"),
+        ("exceptions", "&".join(f"{key}=spectrum_columns=1-60000" for key in range(1_000)), "120,000"),
+    ],
+    ids=["for all files", "file by file"],
+)
+def test_more_columns_of_values_than_any_table_may_have_are_refused(tab, tmp_path, entry, text, columns):
+    on(tab.open(to_csv(BATCH, tmp_path / "rows.csv")), "/data")
+    with pytest.raises(RefusedError, match=f"{columns} columns of values, and the limit is 100,000"):
+        tab.edit(**{entry: text})
+
+
 ODD = ["", "0", "-1", "9" * 30, "z", "zeJw", "1-999999", "²", "<b>", "layout=x", "header_row=0", "sheet=none", "\ud800"]
 
 
