@@ -3,11 +3,10 @@
 import { onHover, onPress, toolOf } from "./shared/gestures.mjs";
 import { addPainter, frameOf, metaOf, onNewPlot, repaint } from "./shared/plots.mjs";
 import { eachMarker } from "./shared/samples.mjs";
-import { select, selected } from "./shared/selection.mjs";
+import { adding, select, selected, selectByKey } from "./shared/selection.mjs";
 
 const REACH = 9; // of a flag's outline from its marker, in pixels
 const LETTER = 6.5;
-const adding = (event) => ({ adding: event.shiftKey || event.ctrlKey || event.metaKey });
 
 // The flags come later than the plot. They are read from the card that names them, so that the two can't disagree.
 addPainter("flags", 3, (plot, pen) => {
@@ -80,13 +79,7 @@ onNewPlot((plot) => {
 document.addEventListener("keydown", (event) => {
   const plot = event.target.matches(".plot") && event.target.querySelector(".js-plotly-plot");
   const lines = plot && metaOf(plot).lines;
-  if (!lines) return;
-  if (event.key === "Escape") return select([]);
-  const step = { ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1 }[event.key];
-  if (!step) return;
-  event.preventDefault();
-  const at = lines.findIndex((row) => selected.has(row));
-  select([lines.at(at < 0 ? 0 : (at + step) % lines.length)]);
+  if (lines) selectByKey(event, () => lines);
 });
 
 document.addEventListener("selection:changed", () => repaint("lines"));

@@ -4,7 +4,7 @@
 import { onHover, onPress, toolOf } from "./shared/gestures.mjs";
 import { addPainter, frameOf, metaOf, nearestIndex, onNewPlot, repaint } from "./shared/plots.mjs";
 import { lineNear, linesOf, pathOf } from "./shared/samples.mjs";
-import { select } from "./shared/selection.mjs";
+import { adding, select } from "./shared/selection.mjs";
 import { edit, marks } from "./shared/view.mjs";
 
 const GRIP = 5; // pixels either side of an edge or a line
@@ -55,7 +55,7 @@ function clicked(target, event) {
   const pick = current();
   if ("remove" in target) propose({ ...pick, ranges: pick.ranges.toSpliced(target.remove, 1) });
   else if ("point" in target) propose({ ...pick, points: pick.points.toSpliced(target.point, 1) });
-  else if (target.line) select([target.line.row], { adding: event.shiftKey || event.ctrlKey || event.metaKey });
+  else if (target.line) select([target.line.row], adding(event));
   else if (!("range" in target)) propose({ ...pick, points: [...pick.points, target.at] });
 }
 

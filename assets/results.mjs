@@ -1,6 +1,6 @@
 // Ties Identify's grids of results to the selection. A cell in a class's column also names the class to explain by.
 
-import { select, selected } from "./shared/selection.mjs";
+import { adding, select, selected } from "./shared/selection.mjs";
 import { edit } from "./shared/view.mjs";
 
 const grids = new Map();
@@ -14,7 +14,7 @@ function showSelection(grid) {
 }
 
 function choose({ api, data, column, event }) {
-  select([data.row], { adding: event.shiftKey || event.ctrlKey || event.metaKey });
+  select([data.row], adding(event));
   // The row and the class go in one edit, so that no verdict flashes by that nobody asked for.
   const against = column.getColId().match(/^against-(\d+)$/)?.[1] ?? "";
   if (api.getColumn("against-0")) edit({ selected: [...selected].join(), against });

@@ -3,13 +3,12 @@
 import { onHover, onPress, toolOf } from "./shared/gestures.mjs";
 import { addPainter, allPlots, frameOf, metaOf, onNewPlot, pointerIn, repaint, tracesOf } from "./shared/plots.mjs";
 import { eachMarker, lineNear, linesOf, linkedTraces, markerNear, pathOf, rowsInside } from "./shared/samples.mjs";
-import { select, selected } from "./shared/selection.mjs";
+import { adding, select, selected, selectByKey } from "./shared/selection.mjs";
 import { marks } from "./shared/view.mjs";
 
 const MOST_LINES_MARKED = 60;
 const FEW = 6;
 const WHOLE = { x: 0, y: 0, width: 1e4, height: 1e4 };
-const adding = (event) => ({ adding: event.shiftKey || event.ctrlKey || event.metaKey });
 const sampleNear = (plot, point, reach) => markerNear(plot, point, reach) ?? lineNear(plot, point, reach / 2);
 let lasso = null;
 
@@ -63,16 +62,13 @@ document.addEventListener("click", (event) => {
 // Arrow keys walk through a focused plot's samples from left to right.
 document.addEventListener("keydown", (event) => {
   const plot = event.target.matches(".plot") && event.target.querySelector(".js-plotly-plot");
-  if (!plot || !linkedTraces(plot).length) return;
-  if (event.key === "Escape") return select([]);
-  const step = { ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1 }[event.key];
-  if (!step) return;
-  event.preventDefault();
-  const places = linkedTraces(plot).flatMap(({ meta, x }) => meta.rows.map((row, index) => [row, meta.stride ? row : x[index]]));
-  const rows = [...new Set(places.sort((a, b) => a[1] - b[1]).map(([row]) => row))];
-  const at = rows.findIndex((row) => selected.has(row));
-  select([rows.at(at < 0 ? 0 : (at + step) % rows.length)]);
+  if (plot && linkedTraces(plot).length) selectByKey(event, () => leftToRight(plot));
 });
+
+function leftToRight(plot) {
+  const places = linkedTraces(plot).flatMap(({ meta, x }) => meta.rows.map((row, index) => [row, meta.stride ? row : x[index]]));
+  return [...new Set(places.sort((a, b) => a[1] - b[1]).map(([row]) => row))];
+}
 
 document.addEventListener("selection:changed", () => {
   repaint("selection");

@@ -22,6 +22,20 @@ export async function select(rows, { adding = false } = {}) {
   showConfirmed();
 }
 
+/** The options of `select` for a click or a drag. */
+export const adding = (event) => ({ adding: event.shiftKey || event.ctrlKey || event.metaKey });
+
+/** An arrow key selects the next or the previous of `rowsInOrder()`, and Escape selects nothing. */
+export function selectByKey(event, rowsInOrder) {
+  if (event.key === "Escape") return select([]);
+  const step = { ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1 }[event.key];
+  if (!step) return;
+  event.preventDefault();
+  const rows = rowsInOrder();
+  const at = rows.findIndex((row) => selected.has(row));
+  select([rows.at(at < 0 ? 0 : (at + step) % rows.length)]);
+}
+
 /** '0-5,8', as components/rows.py reads it. */
 function packed(rows) {
   const runs = [];
