@@ -1,13 +1,14 @@
 """Buttons, fields and menus. Each says what it does in `data-…` attributes, which assets/controls.mjs obeys."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any, TypeAlias, TypeVar
 
 import dash_mantine_components as dmc
 from dash import html
 from dash.development.base_component import Component
 
+from components.element import Element
 from components.view import Param, View
 
 T = TypeVar("T")
@@ -92,6 +93,12 @@ def link_to_page(label: Any, path: str, **props: Any) -> Component:
     return html.A(label, href="#", **does, **props)
 
 
+def page_links(labels: Mapping[str, Any], current: str) -> list[Component]:
+    """A row of tabs. `labels` are by path."""
+    here: Does = {"aria-current": "page"}
+    return [link_to_page(label, path, **here if path == current else {}) for path, label in labels.items()]
+
+
 def labelled(label: str) -> Does:
     return {"aria-label": label}
 
@@ -137,35 +144,33 @@ def menu_heading(label: str) -> Component:
     return dmc.MenuLabel(label)
 
 
-class Native(Component):
-    """The browser's own input, select or textarea. A part can set its value, options and placeholder."""
-
-    _namespace = "spectral_pca"
-    _type = "Native"
-
-    def __init__(self, **props: Any) -> None:
-        self._prop_names = self.available_properties = ["id", "tag", "value", "options", "placeholder", "attributes"]
-        self._valid_wildcard_attributes = self.available_wildcard_properties = []
-        super().__init__()  # given props, it would search the disk for a module of this namespace, once for each
-        vars(self).update({name: value for name, value in props.items() if value is not None})
+def _native(tag: str, value: str, attributes: Does, id: str | None = None, options: Options | None = None) -> Component:
+    """The browser's own control, drawn by assets/native.js. A part can set its value, options and placeholder."""
+    settable = {"value": value, "options": options, "placeholder": None}
+    return Element("spectral_pca", "Native", id=id, tag=tag, attributes=attributes, **settable)
 
 
 def select(does: Does, options: Options = (), value: str = "", id: str | None = None, **attributes: Any) -> Component:
     """Options are (value, label)."""
-    return Native(tag="select", id=id, options=list(options), value=value, attributes=does | attributes)
+    return _native("select", value, does | attributes, id, list(options))
 
 
 def text_input(does: Does, value: str = "", id: str | None = None, **attributes: Any) -> Component:
     """Enter sends it, and so does leaving it."""
     plain = {"type": "text", "autoComplete": "off", "spellCheck": False}
-    return Native(tag="input", id=id, value=value, attributes=plain | does | attributes)
+    return _native("input", value, plain | does | attributes, id)
 
 
-def text_area(value: str = "", **attributes: Any) -> Component:
-    return Native(tag="textarea", value=value, attributes=attributes)
+def text_area(**attributes: Any) -> Component:
+    return _native("textarea", "", attributes)
+
+
+def tick_box(kind: str, name: str, value: str, on: bool) -> Component:
+    """For a form. `kind` is "checkbox" or "radio"."""
+    return _native("input", value, {"type": kind, "name": name, "defaultChecked": on})
 
 
 def slider(does: Does, value: float, low: float, high: float, step: float, **attributes: Any) -> Component:
     """It sends as it moves, and one movement is one step for Back."""
     span = {"type": "range", "min": low, "max": high, "step": step}
-    return Native(tag="input", value=str(value), attributes=span | does | attributes)
+    return _native("input", str(value), span | does | attributes)

@@ -9,6 +9,7 @@ from dash.development.base_component import Component
 
 from analysis.examples import EXAMPLES
 from components import params
+from components.badges import badge
 from components.controls import (
     button,
     form,
@@ -38,7 +39,7 @@ def layout() -> Component:
             html.H1("See what varies in your spectra"),
             html.P("Principal component analysis, with every plot linked to the samples behind it.", className="lead"),
             html.Div(id="drop-zone", className="drop-zone"),
-            html.H2(["Or try an example ", html.Span("Simulated", className="badge")]),
+            html.H2(["Or try an example ", badge("Simulated")]),
             html.Div([_example(key) for key in EXAMPLES], className="examples"),
             html.Section(id="recent"),
         ],

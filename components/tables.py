@@ -6,8 +6,6 @@ from typing import Any
 from dash import html
 from dash.development.base_component import Component
 
-_RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
-
 
 def table(header: Sequence[str], rows: Iterable[Sequence[Any]], **props: Any) -> Component:
     """The first cell of each row names it."""
@@ -18,13 +16,3 @@ def table(header: Sequence[str], rows: Iterable[Sequence[Any]], **props: Any) ->
 
 def facts(pairs: Iterable[tuple[str, Any]]) -> Component:
     return html.Dl([html.Div([html.Dt(name), html.Dd(value)]) for name, value in pairs], className="facts")
-
-
-def figures(value: float, digits: int = 3) -> str:
-    """A number to that many significant figures, with a true minus sign; a dash where there is none."""
-    if value != value:
-        return "–"
-    text = f"{value:,.0f}" if 10**digits <= abs(value) < 1e7 else f"{value:#.{digits}g}".rstrip(".")
-    mantissa, _, power = text.partition("e")
-    raised = f"×10{str(int(power)).translate(_RAISED)}" if power else ""
-    return mantissa.replace("-", "−") + raised if value else "0"

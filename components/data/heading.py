@@ -1,12 +1,10 @@
 """What stands on top of both data pages."""
 
-from typing import Any
-
 from dash import html
 from dash.development.base_component import Component
 
 from components import params
-from components.controls import button, labelled, link_to_page, runs
+from components.controls import button, labelled, link_to_page, page_links, runs
 from components.data.draft import DRAFT, is_drafting
 from components.frame.summary import how_read, simulated_badge
 from components.frame.table_edits import why_not
@@ -18,11 +16,9 @@ _SECTIONS = {"/data": "Files and spectra", "/data/labels": "Labels"}
 
 
 def layout(path: str) -> list[Component]:
-    current: dict[str, Any] = {"aria-current": "page"}
-    links = [link_to_page(name, to, **current if to == path else {}) for to, name in _SECTIONS.items()]
     bar = [
         html.Div(id="data-title"),
-        html.Nav(links, **labelled("Data")),
+        html.Nav(page_links(_SECTIONS, path), **labelled("Data")),
         html.Div(id="to-the-plots"),
     ]
     return [html.Header(bar), html.P(id="data-locked", className="callout")]

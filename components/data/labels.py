@@ -11,7 +11,7 @@ from analysis.editing.replicates import average_replicates
 from analysis.spectra import FILE, as_text
 from analysis.wording import listed
 from components import params
-from components.controls import Native, button, edits, field, form, labelled, runs, select, text_input
+from components.controls import button, edits, field, form, labelled, runs, select, text_input, tick_box
 from components.data import sample_sheet
 from components.data.card import card
 from components.fields import Fields
@@ -75,11 +75,8 @@ def _choice(split: Split, paths: tuple[str, ...], names: tuple[str, ...], chosen
     sources = paths if "file" in split.title.lower() or "folder" in split.title.lower() else names
     rows = [split.labels.index(label) for label in list(split.groups)[:EXAMPLES]]
     examples = [html.Span([html.Span(sources[row]), " → ", html.Mark(split.labels[row])]) for row in rows]
-    radio = Native(
-        tag="input", value=split.title, attributes={"type": "radio", "name": "split", "defaultChecked": chosen}
-    )
     about = [html.Strong(split.title), html.Small(split.preview), html.Span(examples, className="examples-of")]
-    return html.Label([radio, html.Span(about)])
+    return html.Label([tick_box("radio", "split", split.title, chosen), html.Span(about)])
 
 
 @action("label-from-names")

@@ -11,6 +11,7 @@ from analysis.errors import UserError
 from analysis.readers import Loaded
 from analysis.wording import count
 from components import params
+from components.badges import badge
 from components.controls import button, labelled, runs
 from components.data.draft import DRAFT, instructions_of, is_drafting
 from components.data.files import Member, files_of, left_out
@@ -65,7 +66,7 @@ def draw_caption(scene: Scene) -> Props:
     if not is_drafting(scene):
         return {"children": None}
     said = "" if isinstance(result := _result(scene), str) else result.summary
-    return {"children": [html.Span("Preview", className="badge"), html.Span(said, className="muted", title=said)]}
+    return {"children": [badge("Preview"), html.Span(said, className="muted", title=said)]}
 
 
 @part("data-notes", follows=_FOLLOWED, later=True)

@@ -15,9 +15,9 @@ from components.diagnose.frame import card
 from components.fields import Fields
 from components.figures.names import told_apart
 from components.frame.study import study_of
+from components.numerals import figures
 from components.parts import Props, action, part
 from components.scene import Scene
-from components.tables import figures
 from components.telling import notify
 from components.view import View
 

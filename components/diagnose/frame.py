@@ -1,11 +1,9 @@
 """What the views of Diagnose share: the links between them, and a panel for text."""
 
-from typing import Any
-
 from dash import html
 from dash.development.base_component import Component
 
-from components.controls import labelled, link_to_page
+from components.controls import labelled, page_links
 from components.frame.workspace import workspace
 
 OUTLIERS, COMPONENTS, STRUCTURE = "/diagnose", "/diagnose/components", "/diagnose/structure"
@@ -14,9 +12,7 @@ VIEWS = {OUTLIERS: "Outliers", COMPONENTS: "Number of components", STRUCTURE: "S
 
 def diagnose(path: str, kind: str, *panels: Component) -> Component:
     """`kind` is the class that lays the panels out."""
-    current: dict[str, Any] = {"aria-current": "page"}
-    links = [link_to_page(title, each, **current if each == path else {}) for each, title in VIEWS.items()]
-    views = html.Nav(links, **labelled("Views of Diagnose"))
+    views = html.Nav(page_links(VIEWS, path), **labelled("Views of Diagnose"))
     return workspace("Diagnose", html.Div([views, html.Div(list(panels), className=kind)], className="diagnose"))
 
 

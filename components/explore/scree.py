@@ -8,10 +8,11 @@ from analysis.rank import suggest
 from components import params
 from components.controls import button, segments, sets
 from components.figures.scree import scree_figure
+from components.numerals import figures
 from components.panel import panel
 from components.parts import Props, part
 from components.scene import Scene
-from components.tables import figures, table
+from components.tables import table
 from components.view import choice
 
 SCREE = choice("scree", ("linear", "log", "table"))

@@ -11,7 +11,18 @@ from analysis.arrays import Matrix
 from analysis.classes.plots import AcceptancePlot, PairPlot
 from analysis.wording import number
 from components.figures import points
-from components.figures.base import GREY, Figure, Layout, Trace, axis, faded, figure, legend_above, packed
+from components.figures.base import (
+    GREY,
+    Figure,
+    Layout,
+    Trace,
+    axis,
+    faded,
+    figure,
+    legend_above,
+    legend_beside,
+    packed,
+)
 from components.figures.colouring import class_look
 from components.figures.names import shortened
 
@@ -79,7 +90,7 @@ def pair_figure(plot: PairPlot, across: str, up: str, links: Sequence[Mapping[st
         traces.append(points.members(each.names, places[name], name, index, links[index], crowd, **faint))
     traces.append(points.unknowns(plot.unknowns.names, unknown, rows, crowd))
     titles = [f"From {shortened(name)} (× its limit)" for name in (across, up)]
-    return figure(traces, **_log_axes(titles, ranges), **points.legend_beside())
+    return figure(traces, **_log_axes(titles, ranges), showlegend=True, legend=legend_beside())
 
 
 def _region(outline: Matrix, index: int) -> Trace:

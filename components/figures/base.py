@@ -75,6 +75,10 @@ def legend_above() -> Layout:
     return {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "bgcolor": CLEAR, "font": {"size": 10.5}}
 
 
+def legend_beside() -> Layout:
+    return {"font": {"size": 10.5}, "bgcolor": CLEAR, "x": 1.01, "itemdoubleclick": False, "itemsizing": "constant"}
+
+
 def caption(text: str) -> Layout:
     """A small remark in the top right corner of the plot."""
     place = {"xref": "paper", "yref": "paper", "x": 1, "y": 1, "xanchor": "right", "yanchor": "top"}

@@ -10,7 +10,18 @@ from analysis.classes.library import Library
 from analysis.classes.pooled import Clusters
 from analysis.classes.verdicts import PooledVerdicts
 from components.figures import points
-from components.figures.base import GREY, MARGIN, Figure, Trace, axis, component_title, escaped, figure, packed
+from components.figures.base import (
+    GREY,
+    MARGIN,
+    Figure,
+    Trace,
+    axis,
+    component_title,
+    escaped,
+    figure,
+    legend_beside,
+    packed,
+)
 from components.figures.colouring import class_look
 from components.figures.scores import outline
 
@@ -48,9 +59,8 @@ def clusters_figure(
         traces.append({"type": "scatter", "mode": "lines", "name": f"{sigmas} sigma", **sample})
     titles = [component_title(model.pca, component) for component in axes]
     up = axis(titles[1]) if len(axes) == 2 else axis(showticklabels=False, showgrid=False, zeroline=False)
-    key = points.legend_beside()
-    key["legend"]["itemsizing"] = "trace"  # or the rings' dashes become blocks
-    return figure([*rings, *traces], xaxis=axis(titles[0]), yaxis=up, **key)
+    legend = legend_beside() | {"itemsizing": "trace"}  # or the rings' dashes become blocks
+    return figure([*rings, *traces], xaxis=axis(titles[0]), yaxis=up, showlegend=True, legend=legend)
 
 
 def _ring(clusters: Clusters, index: int, axes: tuple[int, ...], sigmas: int) -> Matrix | None:

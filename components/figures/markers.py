@@ -4,7 +4,7 @@ import numpy as np
 
 from analysis.arrays import Matrix
 from analysis.samples import Role, Samples
-from components.figures.base import CLEAR, GREY, Layout, Trace, escaped, packed
+from components.figures.base import GREY, Layout, Trace, escaped, legend_beside, packed
 from components.figures.colouring import RAMP, Colouring, Group
 from components.figures.names import shortened, told_apart
 
@@ -57,7 +57,7 @@ def markers(
 
 def key_to(colouring: Colouring, shown: bool = True) -> Layout:
     """The layout entries for the legend or the colour bar of `markers`."""
-    legend = {"font": {"size": 10.5}, "bgcolor": CLEAR, "x": 1.01, "itemdoubleclick": False, "itemsizing": "constant"}
+    legend = legend_beside()
     if colouring.values is None:
         title = {"text": escaped(shortened(colouring.column or "")), "font": {"size": 10.5, "weight": 600}}
         return {"showlegend": shown, "legend": legend | {"title": title}}

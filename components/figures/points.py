@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from analysis.arrays import Indices, Matrix
-from components.figures.base import CLEAR, GREY, Layout, Trace, escaped, packed
+from components.figures.base import GREY, Layout, Trace, escaped, packed
 from components.figures.colouring import NEW, class_look
 from components.figures.markers import MOST_IN_SVG
 from components.figures.names import shortened, told_apart
@@ -60,11 +60,6 @@ def pointer(name: str, x: float, y: float, leftward: bool, downward: bool) -> La
 def _covered(places: Matrix, xy: Matrix) -> Indices:
     """How many of the points lie within a label's size of each place."""
     return np.asarray(np.all(np.abs(places[:, None] - xy) < 0.95, axis=2).sum(axis=1))
-
-
-def legend_beside() -> Layout:
-    legend = {"font": {"size": 10.5}, "bgcolor": CLEAR, "x": 1.01, "itemdoubleclick": False, "itemsizing": "constant"}
-    return {"showlegend": True, "legend": legend}
 
 
 def _points(names: Sequence[str], xy: Matrix, title: str, marker: Trace, crowd: int) -> Trace:

@@ -1,14 +1,12 @@
 """The bar on top of every page: the data set, the tabs, Export and Share."""
 
-from typing import Any
-
 import dash_mantine_components as dmc
 from dash import html
 from dash.development.base_component import Component
 
 from analysis.examples import EXAMPLES
 from components import pages, params
-from components.controls import button, labelled, link_to, link_to_page, menu, menu_heading, menu_item, runs, uploads
+from components.controls import button, labelled, link_to, menu, menu_heading, menu_item, page_links, runs, uploads
 from components.fields import Fields
 from components.frame import exports  # noqa: F401  (enters the Export menu)
 from components.lab.class_menu import class_menu
@@ -61,8 +59,7 @@ def header() -> Component:
 @part("tabs", follows=[PATH])
 def draw_tabs(scene: Scene) -> Props:
     section = "/" + scene.view.path.split("/")[1]
-    current: dict[str, Any] = {"aria-current": "page"}
-    return {"children": [link_to_page(name, path, **current if path == section else {}) for path, name in TABS.items()]}
+    return {"children": page_links(TABS, section)}
 
 
 @part("data-set-name", follows=[params.DATA, STORE])

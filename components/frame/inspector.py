@@ -12,13 +12,15 @@ from analysis.samples import Role
 from analysis.spectra import as_text
 from analysis.wording import count, listed, percent
 from components import params
+from components.badges import badge, swatch
 from components.controls import button, icon_button, labelled, selects
 from components.figures.inspector import group_figure, sample_figure
 from components.frame.roles import selection_buttons
+from components.numerals import figures
 from components.panel import panel
 from components.parts import Props, part
 from components.scene import Scene
-from components.tables import facts, figures, table
+from components.tables import facts, table
 
 NEIGHBOURS = 5
 MOST_SCORES = 6
@@ -42,7 +44,7 @@ def draw_head(scene: Scene) -> Props:
         return {"children": _overview(scene)}
     if len(rows) == 1:
         row = int(rows[0])
-        role = [html.Span(samples.roles[row], className="badge")] if samples.roles[row] != Role.FITTED else []
+        role = [badge(samples.roles[row])] if samples.roles[row] != Role.FITTED else []
         title: list[Any] = [_swatch(scene, row), html.H2(samples.names[row]), *role]
         columns = list(samples.measured.metadata.items())[:MOST_METADATA]
         about = facts((name, text) for name, column in columns if (text := as_text(column[rows])[0]))
@@ -130,4 +132,4 @@ def _group(scene: Scene) -> list[Component]:
 
 
 def _swatch(scene: Scene, row: int) -> Component:
-    return html.Span(className="swatch", style={"background": scene.colouring.colour_of(row)})
+    return swatch(scene.colouring.colour_of(row))

@@ -8,6 +8,7 @@ from dash.development.base_component import Component
 
 from analysis.errors import UserError
 from components import params
+from components.badges import badge
 from components.controls import Does, button, clears
 from components.fields import Fields
 from components.parts import Props, action, part
@@ -32,10 +33,10 @@ def draw_badge(scene: Scene) -> Props:
     if not (state := State.parse(scene.dataset.id)):
         return {"children": None}
     if scene.view[params.FROZEN]:
-        badge = html.Span("As handed in", className="badge", title="Later contributions are not shown.")
-        return {"children": [badge, button("Follow the pool", clears(params.FROZEN), "quiet small")]}
+        frozen = badge("As handed in", title="Later contributions are not shown.")
+        return {"children": [frozen, button("Follow the pool", clears(params.FROZEN), "quiet small")]}
     follows = watches(state.room, "pool", state.id, "follow-pool")
-    return {"children": html.Span("Live", className="badge good", title="New spectra appear by themselves.", **follows)}
+    return {"children": badge("Live", "good", title="New spectra appear by themselves.", **follows)}
 
 
 def surviving(view: View) -> View:

@@ -11,7 +11,6 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-import dash_ag_grid as dag
 from dash import html
 from dash.development.base_component import Component
 
@@ -24,6 +23,7 @@ from components.fields import Fields
 from components.frame.roles import selection_buttons
 from components.frame.table_edits import editing_bar, rows_token
 from components.parts import Props, download, part
+from components.sample_grid import sample_grid
 from components.scene import Scene
 from service.access import visitor
 
@@ -43,22 +43,19 @@ class TableColumn:
 
 def sample_table(fitted: bool = True) -> Component:
     """One that is not `fitted` has no scores, and so serves any data set."""
-    grid = dag.AgGrid(
-        id="sample-grid",
-        defaultColDef={"filter": True, "flex": 1, "minWidth": 110, "cellDataType": False},
-        dashGridOptions={
+    grid = sample_grid(
+        "sample-grid",
+        columns={"filter": True, "minWidth": 110},
+        options={
             "rowSelection": {"mode": "multiRow", "enableClickSelection": True, "selectAll": "filtered"},
             "selectionColumnDef": {"pinned": "left"},
             "rowHeight": 30,
             "headerHeight": 34,
-            "animateRows": False,
             "readOnlyEdit": True,
             "stopEditingWhenCellsLoseFocus": True,
             "enterNavigatesVerticallyAfterEdit": True,
             "suppressNoRowsOverlay": True,
         },
-        className="sample-grid",
-        style={"height": None},
     )
     header = html.Header([html.H2("Samples"), html.Div(id="table-buttons") if fitted else None, *editing_bar()])
     table = html.Div(grid, id="sample-table" if fitted else "label-table", className="table-body")

@@ -11,6 +11,7 @@ from analysis.quantities import UNKNOWN_X
 from analysis.spectra import FILE, is_numeric
 from analysis.wording import count
 from components import params
+from components.badges import badge
 from components.controls import as_target, button, link_to_page, selects
 from components.frame.gaps import gap_buttons, gappy_rows
 from components.parts import Props, part
@@ -30,7 +31,7 @@ def how_read(dataset: DataSet) -> str:
 
 def simulated_badge(dataset: DataSet) -> Component | None:
     title = "These spectra were computed, not measured."
-    return html.Span("Simulated", className="badge", title=title) if dataset.simulated else None
+    return badge("Simulated", title=title) if dataset.simulated else None
 
 
 @part("summary", follows=[*params.FIT, params.COLOUR])

@@ -15,7 +15,7 @@ from components.identify.enquiry import Enquiry
 from components.identify.frame import CLASSES, VERDICTS, level_select, page
 from components.identify.libraries import RENAMING, library_header, library_menu, stored
 from components.identify.library_stage import LIBRARY_STAGE
-from components.identify.results import swatch
+from components.identify.results import class_swatch
 from components.identify.stage import remarks
 from components.identify.tuning import CLASS
 from components.panel import panel
@@ -96,7 +96,7 @@ def _table(enquiry: Enquiry) -> Component:
         aside = html.Small(f"{len(model.set_aside):,} set aside") if model.set_aside else None
         removes = icon_button("close", f"Remove {model.name}", runs("remove-class", name=model.name))
         cells = [
-            html.Th(button([swatch(index), model.name], opens, "link kept"), scope="row"),
+            html.Th(button([class_swatch(index), model.name], opens, "link kept"), scope="row"),
             html.Td([f"{len(model.pca.rows):,}", aside]),
             html.Td(model.factors),
             *(cell for card in cards.values() for cell in _shares(card, model.name)),

@@ -1,14 +1,13 @@
 """What the four views of Identify share: their tabs, the bar that says what is open, and the selection."""
 
 from collections.abc import Callable
-from typing import Any
 
 from dash import html
 from dash.development.base_component import Component
 
 from analysis.arrays import Indices
 from components import params
-from components.controls import edits, labelled, link_to_page, select
+from components.controls import edits, labelled, page_links, select
 from components.fields import Fields
 from components.identify.enquiry import LEVEL, LEVELS, LIBRARY
 from components.parts import Page, Part, Props, part
@@ -29,11 +28,7 @@ def page(path: str, controls: Callable[[], list[Component]], body: Callable[[], 
     title = _TABS[path][0]
 
     def layout() -> Component:
-        current: dict[str, Any] = {"aria-current": "page"}
-        tabs = [
-            link_to_page([html.Strong(name), html.Small(job)], to, **current if to == path else {})
-            for to, (name, job) in _TABS.items()
-        ]
+        tabs = page_links({to: [html.Strong(name), html.Small(job)] for to, (name, job) in _TABS.items()}, path)
         bar = [html.Nav(tabs, **labelled("Identify")), html.Div(controls(), className="choices")]
         heading = html.H1(f"Identify: {title}", className="unseen")
         return html.Div(

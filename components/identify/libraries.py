@@ -12,6 +12,7 @@ from analysis.errors import UserError
 from analysis.examples import EXAMPLES
 from analysis.wording import count
 from components import params
+from components.badges import badge
 from components.controls import (
     Does,
     button,
@@ -97,8 +98,8 @@ def library_header(enquiry: Enquiry) -> list[Component]:
         button("Save as a file", downloads("library"), "quiet small", "download"),
         *(owners if own else []),
     ]
-    badge = [html.Span("Simulated", className="badge")] if example_key(id_) else []
-    return [html.H2(name), *badge, html.Div(buttons, className="row ends")]
+    simulated = [badge("Simulated")] if example_key(id_) else []
+    return [html.H2(name), *simulated, html.Div(buttons, className="row ends")]
 
 
 def stored(view: View, library: Library, trained_on: str | None = None) -> View:

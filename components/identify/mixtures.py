@@ -10,6 +10,7 @@ from analysis.mixtures import Verdict, tables
 from analysis.steps.baseline import Baseline
 from analysis.wording import count, listed, percent
 from components import params
+from components.badges import badge
 from components.controls import button, clears, downloads, icon_button, labelled, link_to_page, menu, runs, select, sets
 from components.fields import Fields
 from components.figures.base import blank
@@ -19,7 +20,7 @@ from components.figures.scores import scores_figure
 from components.identify.enquiry import OF_MIXTURES, REFERENCE_ROWS, Enquiry, first_selected
 from components.identify.frame import MIXTURES, own_selection, page
 from components.identify.recipes import recipe_line
-from components.identify.results import filled, grid, numbers, swatch, words
+from components.identify.results import class_swatch, filled, grid, numbers, words
 from components.identify.sources import (
     data_menu,
     reference_items,
@@ -112,10 +113,8 @@ def draw_references(enquiry: Enquiry) -> Props:
 
     def row(index: int, each: Verdict) -> Component:
         shows = sets(REFERENCE, each.name) | {"aria-current": str(index == shown).lower()}
-        verdict = html.Span(
-            "Present" if each.present else "Not found", className=f"badge {'yes' if each.present else 'no'}"
-        )
-        name = html.Th(button([swatch(index), each.name], shows, "link kept"), scope="row")
+        verdict = badge("Present", "yes") if each.present else badge("Not found", "no")
+        name = html.Th(button([class_swatch(index), each.name], shows, "link kept"), scope="row")
         cells = [html.Td(verdict), html.Td(percent(each.misfit)), html.Td(percent(each.limit))]
         if own is not None:
             drops = sets(REFERENCE_ROWS, np.delete(own, index))

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from typing import Any, TypeAlias
 
-import dash_ag_grid as dag
-from dash import html
 from dash.development.base_component import Component
 
+from components.badges import swatch
 from components.figures.colouring import class_look
 from components.identify.enquiry import Enquiry
 from components.parts import Props
+from components.sample_grid import sample_grid
 
 Column: TypeAlias = tuple[dict[str, Any], Sequence[Any]]
 """AG Grid's definition of a column, and its values."""
@@ -17,19 +17,16 @@ Column: TypeAlias = tuple[dict[str, Any], Sequence[Any]]
 
 def grid(id_: str) -> Component:
     """Fill it from a part that is drawn `later`. assets/results.mjs ties it to the selection."""
-    return dag.AgGrid(
-        id=id_,
+    return sample_grid(
+        id_,
         getRowId="'' + params.data.row",
-        defaultColDef={"cellDataType": False, "flex": 1, "minWidth": 80, "suppressMovable": True},
-        dashGridOptions={
+        columns={"minWidth": 80, "suppressMovable": True},
+        options={
             "rowSelection": {"mode": "multiRow", "checkboxes": False, "headerCheckbox": False},
             "rowHeight": 28,
             "headerHeight": 32,
-            "animateRows": False,
             "enableBrowserTooltips": True,
         },
-        className="sample-grid results-grid",
-        style={"height": None},
     )
 
 
@@ -61,8 +58,8 @@ def filled(rows: Sequence[int], columns: Sequence[Column]) -> Props:
     }
 
 
-def swatch(index: int) -> Component:
-    return html.Span(className="swatch", style={"background": class_look(index)[0]})
+def class_swatch(index: int) -> Component:
+    return swatch(class_look(index)[0])
 
 
 def links_of(enquiry: Enquiry, index: int) -> dict[str, int]:

@@ -6,6 +6,7 @@ from dash.development.base_component import Component
 from analysis.examples import EXAMPLES
 from analysis.steps.baseline import Baseline
 from components import params
+from components.badges import badge
 from components.controls import button, link_to, runs, runs_on_file, sets
 from components.fields import Fields
 from components.identify.enquiry import LIBRARY, Enquiry, example_key
@@ -58,7 +59,7 @@ def start(path: str, title: str, lead: str, *offers: Component, libraries: bool 
             html.H2(title, className="title"),
             html.P(lead, className="lead"),
             html.Div([*offers, *(file_offer() if libraries else [])], className="row"),
-            html.H2(["Or try an example ", html.Span("Simulated", className="badge")]),
+            html.H2(["Or try an example ", badge("Simulated")]),
             html.Div(examples, className="examples"),
             *(stored_libraries() if libraries else []),
         ],

@@ -22,7 +22,7 @@ from components.identify.enquiry import Enquiry
 from components.identify.libraries import stored
 from components.identify.library_stage import LIBRARY_STAGE
 from components.identify.recipes import recipe_in_words
-from components.identify.results import links_of, swatch
+from components.identify.results import class_swatch, links_of
 from components.panel import panel
 from components.parts import Props, action
 from components.scene import Scene
@@ -67,7 +67,9 @@ def draw_rounds(enquiry: Enquiry) -> Props:
     about = f"{count(len(model.pca.rows), 'spectrum')} of {count(specimens, 'specimen')}"
     rounds = [html.Li([html.Strong(f"Round {at}. "), each.sentence]) for at, each in enumerate(model.rounds, 1)]
     children = [
-        html.Header([swatch(index), html.H2(model.name), icon_button("close", "Close this class", clears(CLASS))]),
+        html.Header(
+            [class_swatch(index), html.H2(model.name), icon_button("close", "Close this class", clears(CLASS))]
+        ),
         html.P(f"{about}. Recipe: {recipe_in_words(model.training.recipe)}.", className="muted"),
         html.Ol(rounds, className="rounds"),
     ]

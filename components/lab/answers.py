@@ -7,9 +7,10 @@ from dash import html
 from dash.development.base_component import Component
 
 from analysis.wording import count, listed
+from components.badges import badge
 from components.controls import Does, button, field, form, labelled, runs, sets, text_input
 from components.fields import Fields
-from components.lab.pieces import badge, card, note
+from components.lab.pieces import card, note
 from components.lab.place import ANSWERS, BLIND_SET, OPEN_FORM, ROOM, back_to, file_of, only_for, room_of, watcher
 from components.lab.unknowns import examining, who_has_answered
 from components.parts import STORE, Page, Props, action, part

@@ -8,7 +8,7 @@ from analysis.wording import count
 from components import params
 from components.controls import Does, labelled, link_to
 from components.fields import Fields
-from components.lab.pieces import LocalTime, card, rows
+from components.lab.pieces import card, local_time, rows
 from components.lab.place import HAND_IN, LAB, file_of, in_room, without_lab
 from components.parts import action
 from components.scene import Scene
@@ -46,7 +46,7 @@ def _row(room: Room, each: HandIn) -> Component:
     told = html.Div([title, html.P(each.comment or "No comment", className="comment" if each.comment else "muted")])
     with_comment: Does = {"data-opens-class": ""} | labelled(f"Open the hand-in of {each.student}")
     opens = link_to("Open", _view(room, each), className="button small", **with_comment)
-    return html.Li([told, LocalTime(each.time), opens])
+    return html.Li([told, local_time(each.time), opens])
 
 
 def _view(room: Room, each: HandIn) -> View:

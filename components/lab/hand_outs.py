@@ -6,11 +6,12 @@ from dash.development.base_component import Component
 
 from analysis.examples import EXAMPLES
 from components import params
+from components.badges import badge
 from components.controls import Does, button, icon_button, link_to, menu, menu_heading, menu_item, runs, uploads
 from components.fields import Fields
 from components.identify.enquiry import LIBRARY
 from components.identify.frame import CLASSES, MIXTURES
-from components.lab.pieces import badge, card, row, rows
+from components.lab.pieces import card, row, rows
 from components.lab.place import in_room, without_lab
 from components.parts import action
 from components.scene import Scene

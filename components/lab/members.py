@@ -4,9 +4,10 @@ from dash import html
 from dash.development.base_component import Component
 
 from analysis.wording import count
+from components.badges import badge
 from components.controls import Does, button, clears, icon_button, labelled, runs, sets, text_input
 from components.fields import Fields
-from components.lab.pieces import LocalTime, badge, card, copies, note, rows
+from components.lab.pieces import card, copies, local_time, note, rows
 from components.lab.place import OPEN_FORM
 from components.parts import action
 from components.scene import Scene
@@ -38,7 +39,7 @@ def _row(room: Room, member: Member, view: View) -> Component:
     folds = (clears(OPEN_FORM) if shown else sets(OPEN_FORM, member.id)) | {"aria-expanded": str(shown).lower()}
     cells = [
         name,
-        LocalTime(member.time),
+        local_time(member.time),
         icon_button("link", f"Personal link of {member.name}", folds),
         icon_button("close", f"Remove {member.name}", runs("remove-member", question, **which)),
         _link_field(members.personal_link(visitor(), room.id, member.id)) if shown else None,

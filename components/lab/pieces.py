@@ -7,7 +7,8 @@ from typing import Any
 from dash import html
 from dash.development.base_component import Component
 
-from components.controls import Does, Native, labelled
+from components.controls import Does, labelled, tick_box
+from components.element import Element
 
 
 def card(title: str, *body: Any, tools: Sequence[Component | None] = (), remark: str = "") -> Component:
@@ -27,26 +28,14 @@ def note(*text: Any, kind: str = "muted") -> Component:
     return html.P(list(text), className=f"note {kind}")
 
 
-def badge(text: str, kind: str = "") -> Component:
-    return html.Span(text, className=f"badge {kind}".strip())
-
-
 def copies(text: str) -> Does:
     return {"data-copy": text}
 
 
 def tick(label: Any, name: str, value: str = "1", on: bool = False, kind: str = "checkbox") -> Component:
-    box = Native(tag="input", value=value, attributes={"type": kind, "name": name, "defaultChecked": on})
-    return html.Label([box, html.Span(label)], className="tick")
+    return html.Label([tick_box(kind, name, value, on), html.Span(label)], className="tick")
 
 
-class LocalTime(Component):
+def local_time(moment: datetime) -> Component:
     """Drawn by assets/lab-time.js."""
-
-    _namespace = "spectral_pca_lab"
-    _type = "LocalTime"
-
-    def __init__(self, moment: datetime) -> None:
-        self._prop_names = self.available_properties = ["moment"]
-        self._valid_wildcard_attributes = self.available_wildcard_properties = []
-        super().__init__(moment=moment.isoformat(timespec="seconds"))
+    return Element("spectral_pca_lab", "LocalTime", moment=moment.isoformat(timespec="seconds"))

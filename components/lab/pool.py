@@ -6,10 +6,11 @@ from dash.development.base_component import Component
 from analysis.combining.pool import CONTRIBUTOR
 from analysis.wording import count
 from components import params
+from components.badges import badge
 from components.controls import button, icon_button, labelled, link_to, menu, menu_heading, menu_item, runs, uploads
 from components.fields import Fields
 from components.lab.hand_outs import MOST_OFFERED, own
-from components.lab.pieces import LocalTime, badge, card, note, row, rows
+from components.lab.pieces import card, local_time, note, row, rows
 from components.lab.place import in_room
 from components.parts import action
 from components.scene import Scene
@@ -61,7 +62,7 @@ def _row(room: Room, share: Contribution) -> Component:
         link_to(name, in_room(room).having(params.DATA, share.data)),
         share.set_aside or share.summary,
         badge("Set aside") if share.set_aside else None,
-        LocalTime(share.time),
+        local_time(share.time),
         icon_button("bin", f"Take out {name}", takes_out) if _may_change(room) else None,
     )
 

@@ -4,6 +4,7 @@ import dash_mantine_components as dmc
 from dash import html
 from dash.development.base_component import Component
 
+from components.badges import badge
 from components.controls import (
     Does,
     button,
@@ -21,7 +22,6 @@ from components.controls import (
     text_input,
 )
 from components.fields import Fields
-from components.lab.pieces import badge
 from components.lab.place import LAB, OPEN_FORM, PROJECTOR, ROOM, file_of, in_room, own_rooms
 from components.parts import action
 from components.scene import Scene

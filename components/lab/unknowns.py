@@ -4,11 +4,12 @@ from dash.development.base_component import Component
 
 from analysis.wording import count
 from components import params
+from components.badges import badge
 from components.controls import button, icon_button, link_to, menu, menu_heading, menu_item, runs
 from components.identify.enquiry import LIBRARY
 from components.identify.frame import MIXTURES, VERDICTS
 from components.lab.hand_outs import MOST_OFFERED, goes, own, starting_link
-from components.lab.pieces import badge, card, row, rows
+from components.lab.pieces import card, row, rows
 from components.lab.place import ANSWERS, BLIND_SET, BLINDING, in_room
 from components.lab.pool import pool_view
 from components.view import View

@@ -25,9 +25,10 @@ from components.lessons.kit import marks, plots
 from components.lessons.kit.controls import glide, one_of, segmented, slider
 from components.lessons.kit.lesson import Lesson, Plot, Stage
 from components.lessons.kit.live import Frame, Live, flip_book, frame
-from components.lessons.kit.numerals import degrees, lowered, numeral, power_of_ten, raised
+from components.lessons.kit.numerals import degrees, lowered, numeral, power_of_ten
 from components.lessons.kit.questions import near
 from components.lessons.kit.study import MOST_CHOSEN, Study
+from components.numerals import raised
 from components.tables import table
 from components.view import whole_number
 

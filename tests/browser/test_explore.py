@@ -52,6 +52,12 @@ def test_all_views_fit_the_screen_and_stack_on_a_phone(page):
     page.wait_for_function("document.documentElement.scrollWidth <= 390")
 
 
+def test_the_table_shows_its_cells_to_a_screen_reader_from_far_below_the_fold(visit, address):
+    page = settle(visit(f"{address}/?data=example-ions", width=390, height=800))
+    expect(page.locator("#sample-grid")).not_to_be_in_viewport()
+    expect(page.locator(".ag-header-cell[col-id=name]")).to_have_css("visibility", "visible")
+
+
 def test_ranges_are_dragged_moved_resized_and_removed_with_one_undo_each(page):
     field, top = page.locator("#wavelengths-input"), SPECTRA.values.max()
     drag(page, "spectra-graph", (450, top), (520, top), (600, top))

@@ -5,32 +5,25 @@ from typing import Any
 
 from dash.development.base_component import Component
 
+from components.element import Element
 from components.lessons.kit.formula import Node
 from components.lessons.kit.live import Live
 from components.lessons.kit.markdown import filled
 from components.lessons.kit.questions import Choices
 
-
-class _Element(Component):
-    _namespace = "spectral_pca_lessons"
-
-    def __init__(self, kind: str, **props: Any) -> None:
-        self._type = kind
-        self._prop_names = self.available_properties = list(props)
-        self._valid_wildcard_attributes = self.available_wildcard_properties = []
-        super().__init__(**props)
+_NAMESPACE = "spectral_pca_lessons"
 
 
 def passage(id_: str, nodes: list[Node], words: Mapping[str, str]) -> Component:
-    return _Element("Passage", id=id_, nodes=filled(nodes, words))
+    return Element(_NAMESPACE, "Passage", id=id_, nodes=filled(nodes, words))
 
 
 def question(asked: list[Node], answer: list[Node], choices: Choices, words: Mapping[str, str]) -> Component:
     texts = {"asked": filled(asked, words), "answer": filled(answer, words)}
-    return _Element("Question", id="lesson-question", options=choices.options, right=choices.right, **texts)
+    return Element(_NAMESPACE, "Question", id="lesson-question", options=choices.options, right=choices.right, **texts)
 
 
 def player(step: str, live: Live, still: Mapping[str, Any]) -> Component:
     """Shows nothing itself, and sets the stage moving. `still` are each plot's marks that stay put."""
     cue = {"step": step, "script": live.script, "start": live.start, "data": live.data, "still": still}
-    return _Element("Player", id="lesson-player", cue=cue)
+    return Element(_NAMESPACE, "Player", id="lesson-player", cue=cue)

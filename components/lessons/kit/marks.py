@@ -60,8 +60,8 @@ def axis_through(point: ArrayLike, angle: float, look: str, text: str = "") -> M
     return _mark("axis", look, text, x=x, y=y, angle=angle)
 
 
-def upright(x: float, look: str, text: str = "") -> Mark:
-    return _mark("upright", look, text, x=x)
+def upright(x: float, look: str) -> Mark:
+    return _mark("upright", look, x=x)
 
 
 def level(y: float, look: str, text: str = "") -> Mark:

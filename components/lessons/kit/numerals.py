@@ -4,22 +4,20 @@ import math
 from collections.abc import Mapping
 from typing import TypeAlias
 
-from components.tables import figures
+from components.numerals import figures, raised, typeset
 
 Words: TypeAlias = Mapping[str, str | float]
 """What stands in each slot of a text: a string as it is, an int in full, and a float to three figures."""
 
-_RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 _LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
 def numeral(value: float, digits: int = 3) -> str:
     if value == 0 or not math.isfinite(value):
         return figures(value)
-    mantissa, exponent = f"{value:.{digits - 1}e}".split("e")
-    if -4 <= int(exponent) < 6:
-        return f"{value:,.{max(digits - 1 - int(exponent), 0)}f}".replace("-", "−")
-    return f"{mantissa.replace('-', '−')}×10{raised(int(exponent))}"
+    scientific = f"{value:.{digits - 1}e}"
+    exponent = int(scientific.partition("e")[2])
+    return typeset(f"{value:,.{max(digits - 1 - exponent, 0)}f}" if -4 <= exponent < 6 else scientific)
 
 
 def power_of_ten(log: float) -> str:
@@ -28,15 +26,11 @@ def power_of_ten(log: float) -> str:
 
 
 def fixed(value: float, decimals: int) -> str:
-    return f"{value:z.{decimals}f}".replace("-", "−")
+    return typeset(f"{value:z.{decimals}f}")
 
 
 def degrees(angle: float) -> str:
     return f"{fixed(angle, 1)}°"
-
-
-def raised(power: int) -> str:
-    return str(power).translate(_RAISED)
 
 
 def lowered(index: int) -> str:

@@ -8,6 +8,7 @@ from dash.development.base_component import Component
 from analysis.errors import UserError
 from analysis.wording import count, listed
 from components import params
+from components.badges import badge
 from components.controls import Does, button, clears, labelled, link_to_page, sets
 from components.lessons.kit import elements
 from components.lessons.kit.lesson import Lesson, Plot, Stage, UnsuitedError
@@ -81,8 +82,8 @@ def _subject(study: Study) -> Component:
         table.p > MOST_ALONG_A_LINE
     )
     remark = f". Plots show {', at '.join(thinned)}; the numbers use all." if thinned else ""
-    badge = html.Span("Simulated", className="badge") if study.scene.dataset.simulated else None
-    return html.P([badge, about + remark], className="subject muted")
+    simulated = badge("Simulated") if study.scene.dataset.simulated else None
+    return html.P([simulated, about + remark], className="subject muted")
 
 
 def _overview(lesson: Lesson, current: str) -> Component:
