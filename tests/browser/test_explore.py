@@ -306,5 +306,5 @@ def test_a_chosen_folder_is_read_in_the_order_of_its_names(visit, address, tmp_p
 def test_an_unknown_path_says_so_over_the_first_page(visit, address):
     page = visit(f"{address}/explorer")
     expect(page.get_by_role("alert")).to_contain_text("There is no page at /explorer")
-    expect(page.get_by_role("link", name="Coloured ions")).to_be_visible()
+    expect(page.locator(".examples").get_by_role("link", name="Coloured ions")).to_be_visible()
     assert page.request.get(f"{address}/explorer", headers={"Accept": "text/html"}).status == 404
