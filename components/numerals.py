@@ -7,7 +7,7 @@ def figures(value: float, digits: int = 3) -> str:
     """A number to that many significant figures; a dash where there is none."""
     if value != value:
         return "–"
-    text = f"{value:,.0f}" if 10**digits <= abs(value) < 1e7 else f"{value:#.{digits}g}".rstrip(".")
+    text = f"{value:,.0f}" if 10**digits - 0.5 <= abs(value) < 1e7 else f"{value:#.{digits}g}".rstrip(".")
     return typeset(text) if value else "0"
 
 
