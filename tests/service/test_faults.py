@@ -94,7 +94,8 @@ def fill_the_database(monkeypatch):
     write = contents.write
 
     def write_to_a_full_file(db, pieces):
-        db.exec_driver_sql("PRAGMA max_page_count = 100")
+        page_size = db.exec_driver_sql("PRAGMA page_size").scalar()
+        db.exec_driver_sql(f"PRAGMA max_page_count = {1_600_000 // page_size}")  # the upload fills it half-way through
         return write(db, pieces)
 
     monkeypatch.setattr(contents, "write", write_to_a_full_file)
