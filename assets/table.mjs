@@ -44,6 +44,10 @@ function showSelectionSoon() {
   waiting = setTimeout(showSelection, 150);
 }
 document.addEventListener("selection:changed", showSelectionSoon);
+// The grid tells of a click a moment late, and showing the old selection in that moment would undo the click.
+for (const type of ["click", "keydown"]) {
+  document.addEventListener(type, ({ target }) => table?.element.contains(target) && showSelectionSoon(), { capture: true });
+}
 
 async function save(edit) {
   table.editing = true;

@@ -105,6 +105,7 @@ function progressOf(job) {
 
 /** Slow work sends a line of progress at a time, and then its reply. */
 async function finalLine(response, report) {
+  if (response.headers.get("Content-Type") === "application/json") return response.json();
   const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
   let text = "";
   for (let chunk; !(chunk = await reader.read()).done; ) {
