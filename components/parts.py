@@ -7,7 +7,7 @@ so the plots never disagree and a refusal leaves them all as they were. See docs
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, TypeAlias, TypeVar, cast
 
 from dash import html
 from dash.development.base_component import Component
@@ -17,10 +17,12 @@ from components.scene import Scene
 from components.view import Param, View, text
 
 Props: TypeAlias = dict[str, Any]
+Action: TypeAlias = Callable[[Scene, Fields], View]
+Download: TypeAlias = Callable[[Scene, Fields], tuple[str, bytes]]
 
 Draw = TypeVar("Draw", bound=Callable[[Scene], Props])
-Act = TypeVar("Act", bound=Callable[[Scene, Fields], View])
-Make = TypeVar("Make", bound=Callable[[Scene, Fields], tuple[str, bytes]])
+Act = TypeVar("Act", bound=Action)
+Make = TypeVar("Make", bound=Download)
 
 PATH = text("the path")
 """A part that follows this is drawn again on another page."""
@@ -33,16 +35,6 @@ class Part:
     draw: Callable[[Scene], Props]
     follows: frozenset[str]
     later: bool = False
-
-
-@dataclass(frozen=True)
-class Action:
-    run: Callable[[Scene, Fields], View]
-
-
-@dataclass(frozen=True)
-class Download:
-    make: Callable[[Scene, Fields], tuple[str, bytes]]
 
 
 @dataclass(frozen=True)
@@ -59,7 +51,7 @@ class Page:
     needs_data: bool = True
     example: str = ""
     marks: Mapping[str, Part] = field(default_factory=dict)
-    takes_data: Callable[[Scene, Fields], View] | None = None
+    takes_data: Action | None = None
 
     @cached_property
     def parts(self) -> list[str]:
@@ -87,12 +79,12 @@ def mark(name: str, follows: Iterable[Param[Any]]) -> Callable[[Draw], Draw]:
 
 def action(name: str) -> Callable[[Act], Act]:
     """Runs for a button or form with that `data-action`, and returns the view to show next."""
-    return lambda run: _entered(ACTIONS, name, Action(run), run)
+    return lambda run: _entered(ACTIONS, name, cast(Action, run), run)
 
 
 def download(name: str) -> Callable[[Make], Make]:
     """Gives the file name and content for a button with that `data-download`."""
-    return lambda make: _entered(DOWNLOADS, name, Download(make), make)
+    return lambda make: _entered(DOWNLOADS, name, cast(Download, make), make)
 
 
 def part_ids(layout: Component) -> list[str]:

@@ -43,7 +43,7 @@ class Site:
         if name := message.text("action"):
             if name not in ACTIONS:
                 raise UserError(STALE)
-            wanted = ACTIONS[name].run(before, message.inner("fields"))
+            wanted = ACTIONS[name](before, message.inner("fields"))
             return self._arrived(shown, _steadied(before, wanted), STORE.name)
         changes = message.inner("changes")
         wanted = before.view.edited({name: changes.text(name) for name in changes.sent})

@@ -40,7 +40,7 @@ def add_routes(server: Flask, site: Site) -> None:
         if message.text("name") not in DOWNLOADS:
             raise UserError(STALE)
         scene = Scene(View.parse(message.text("shown")))
-        name, content = DOWNLOADS[message.text("name")].make(scene, message.inner("fields"))
+        name, content = DOWNLOADS[message.text("name")](scene, message.inner("fields"))
         return Response(content, mimetype="application/octet-stream", headers={"X-File-Name": quote(name, safe="")})
 
 

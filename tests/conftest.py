@@ -13,6 +13,24 @@ settings.register_profile(
 settings.load_profile("quick")
 
 
+@pytest.fixture
+def room(lab):
+    """In the `lab` of the test's own folder."""
+    from service.rooms.room import make_room  # loads BLAS, so not before its threads are set
+
+    return make_room(lab.instructor, "Tuesday")
+
+
+@pytest.fixture
+def ada(lab, room):
+    return lab.student(room, "Ada")
+
+
+@pytest.fixture
+def ben(lab, room):
+    return lab.student(room, "Ben")
+
+
 @pytest.fixture(scope="session")
 def public_data():
     """The folder with the public sets (data/) and instrument files (files/), which the project doesn't ship."""

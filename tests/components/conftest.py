@@ -2,6 +2,7 @@ import pytest
 
 from app import create_app
 from service.settings import Settings
+from tests.service.lab import Lab
 from tests.tab import Tab
 
 
@@ -9,3 +10,10 @@ from tests.tab import Tab
 def tab(tmp_path):
     """On a personal instance with an empty store."""
     return Tab(create_app(Settings(hosted=False, data_dir=tmp_path / "store")).test_client())
+
+
+@pytest.fixture
+def lab(tmp_path):
+    lab = Lab(data_dir=tmp_path / "store")
+    lab.server = create_app(lab.settings)
+    return lab

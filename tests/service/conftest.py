@@ -4,7 +4,6 @@ import uuid
 import pytest
 from sqlalchemy import create_engine, make_url
 
-from service.rooms.room import make_room
 from service.settings import VARIABLES
 from tests.service.lab import Lab
 
@@ -47,18 +46,3 @@ def lab(place):
 def sqlite_lab(tmp_path):
     """For what doesn't depend on the database."""
     return Lab(data_dir=tmp_path / "store")
-
-
-@pytest.fixture
-def room(lab):
-    return make_room(lab.instructor, "Tuesday")
-
-
-@pytest.fixture
-def ada(lab, room):
-    return lab.student(room, "Ada")
-
-
-@pytest.fixture
-def ben(lab, room):
-    return lab.student(room, "Ben")

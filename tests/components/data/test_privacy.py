@@ -4,14 +4,12 @@ import json
 
 import pytest
 
-from app import create_app
 from service.access.credentials import cookie_name, token_for
 from service.rooms import hand_outs, pool, unknowns
-from service.rooms.room import make_room
 from tests.data_pages import entries
 from tests.made_files import BATCH
 from tests.sample_table import table_of
-from tests.service.lab import BEARER, Lab, upload
+from tests.service.lab import BEARER, upload
 from tests.tab import RefusedError, Tab
 
 PREAMBLE, LABEL, STRAY = "Operator-Quist", "saffron", "answers.csv"
@@ -25,18 +23,6 @@ def spectrum(row):
 FILES = {f"{LABEL}_{row}.csv": spectrum(row) for row in range(6)} | {
     STRAY: "".join(["name,grade\n", *(f"{LABEL}_{row},top-{LABEL}\n" for row in range(6))]).encode()
 }
-
-
-@pytest.fixture
-def lab(tmp_path):
-    lab = Lab(data_dir=tmp_path / "store")
-    lab.server = create_app(lab.settings)
-    return lab
-
-
-@pytest.fixture
-def room(lab):
-    return make_room(lab.instructor, "Monday")
 
 
 def tab_of(lab, visitor):

@@ -255,10 +255,10 @@ def slots_read(request):
 
     def run(scene, fields):
         with patch.object(View, "query", property(whole_query)):
-            view = action.run(scene, fields)
+            view = action(scene, fields)
         kept.update(read)
         return view
 
-    watching = {request.name: replace(action, run=run)} if request.kind == "action" else {}
+    watching = {request.name: run} if request.kind == "action" else {}
     with watched(View, "text"), watched(Fields, "text"), patch.dict(ACTIONS, watching):
         yield kept if watching else read
