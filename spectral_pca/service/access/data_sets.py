@@ -118,7 +118,7 @@ class DataSets(Permissions):
         return self.store(db, replace(copy, name=f"Copy of {item.name}") if pools.State.parse(id) else copy, made_of)
 
     def _record_if_opened_by_link(self, item: Item) -> None:
-        """A member who opens the instructor's own data set or library has seen its labels, as in a hand-out."""
+        """A member who opens the instructor's own data set or model has seen its labels, as in a hand-out."""
         if self.is_instructor or (item.owner, item.role) != (INSTRUCTOR, "own"):
             return
         with self.instance.database.reading() as db:

@@ -4,13 +4,14 @@ from dataclasses import dataclass, replace
 
 from sqlalchemy import ColumnElement, select
 
+from spectral_pca.analysis.core.arrays import Indices
 from spectral_pca.analysis.core.errors import UserError
 from spectral_pca.service import typed
 from spectral_pca.service.access.history import Histories
 from spectral_pca.service.access.last_views import LastViews
 from spectral_pca.service.access.originals import Originals
 from spectral_pca.service.access.records import Entry, StoredFile, utc_time
-from spectral_pca.service.store import encoding, files, items, quotas
+from spectral_pca.service.store import encoding, files, fingerprints, items, quotas
 from spectral_pca.service.store.items import Item, Kind, ModelKind
 from spectral_pca.service.store.schema import INSTRUCTOR, members
 from spectral_pca.service.store.schema import items as item_table
@@ -73,8 +74,12 @@ class Visitor(Originals, Histories, LastViews):
         replaces: str | None = None,
         trained_on: str | None = None,
         change: str = "",
+        fitted_rows: Indices | None = None,
     ) -> StoredFile:
-        """Stores an item that is one file, or its next version. One `trained_on` a room's data stays in that room."""
+        """Stores an item that is one file, or its next version. One `trained_on` a room's data stays in that room.
+
+        If the file doesn't hold its training spectra, give their `fitted_rows`, so that rooms can check for unknowns.
+        """
         name = typed.line(name)
         with self.instance.database.writing() as db:
             item = Item(kind, self.owner(db), name, change=change)
@@ -85,9 +90,13 @@ class Visitor(Originals, Histories, LastViews):
                         db, earlier.copy(item.owner, "own", earlier.room), items.parts_of(db, replaces)
                     )
                 item = replace(earlier.next_version(change), name=name)
+            made_of = files.pack(db, item, content)
             if trained_on:
-                item = replace(item, room=_one_room(item.room, self.data_set(db, trained_on)[0].room))
-            item = self.store(db, item, files.pack(db, item, content))
+                source, data = self.data_set(db, trained_on)
+                item = replace(item, room=_one_room(item.room, source.room))
+                if fitted_rows is not None:
+                    made_of += fingerprints.fitted_parts(db, source, data.spectra, fitted_rows)
+            item = self.store(db, item, made_of)
             items.rename(db, item.family, name)
         return StoredFile(item.id, name, content, item.version, utc_time(item.created))
 
@@ -95,8 +104,7 @@ class Visitor(Originals, Histories, LastViews):
         with self.instance.database.reading() as db:
             item = self.item(db, id, kind)
             file = StoredFile(id, item.name, bytes(items.read(db, id, kind)), item.version, utc_time(item.created))
-        if kind == "library":
-            self._record_if_opened_by_link(item)
+        self._record_if_opened_by_link(item)
         return file
 
     def keep_link(self, query: str) -> str:

@@ -146,11 +146,12 @@ def record_before_removal(db: Connection, limits: Limits, room: str, *which: Col
 
 
 def refuse_if_unknowns(matches: list[Match], item: Item) -> None:
-    """`matches` are the sets of unknowns found in a data set or library that the class is about to be given whole."""
+    """`matches` are the sets of unknowns found in a data set or model that the class is about to be given whole."""
     if matches:
-        remedy = "train a library without them" if item.kind == "library" else "use a data set without them"
+        remedy = {"library": "train a library", "calibration": "calibrate"}.get(item.kind, "use a data set")
         raise UserError(
-            f"Some spectra in “{item.name}” are the blind unknowns {matches[0].place}. Reveal those first, or {remedy}."
+            f"Some spectra in “{item.name}” are the blind unknowns {matches[0].place}. Reveal those first, or"
+            f" {remedy} without them."
         )
 
 

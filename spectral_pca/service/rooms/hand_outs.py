@@ -193,7 +193,7 @@ def _copy_whole(db: Connection, visitor: Visitor, room: str, id: str, role: Role
     if item and item.kind in items.MODEL_KINDS:
         if role == "references":
             raise UserError(f"“{item.name}” is a {item.kind}, and references have to be a data set.")
-        held, made_of = fingerprints.spectra_in(db, item, limits), [*items.parts_of(db, id, item.kind)]
+        held, made_of = fingerprints.spectra_in(db, item, limits), [*items.parts_of(db, id)]
     else:
         item, data = visitor.data_set(db, id)
         held, made_of = [data.spectra], data_sets.sharing_matrix(db, id, data_sets.pack(Body(data.spectra)))

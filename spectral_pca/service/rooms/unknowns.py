@@ -211,7 +211,7 @@ def _check_secret(search: Search, chosen: Mask) -> list[Item]:
 
 
 def _can_give_up_spectra(match: Match) -> bool:
-    """A library would have to be trained again, and references and the pool need their samples' names."""
+    """A model would have to be fitted again, and references and the pool need their samples' names."""
     return match.item is not None and (match.item.kind, match.item.role) == ("data set", "hand-out")
 
 

@@ -1,4 +1,4 @@
-"""Recognises the same spectra in other data sets and in libraries, whatever they are called there.
+"""Recognises the same spectra in other data sets and in models, whatever they are called there.
 
 The method is our own: two spectra are the same if their values are equal in single precision, a rounding that
 survives a trip through a spreadsheet. A spectrum that was smoothed or resampled elsewhere is not recognised.
@@ -21,7 +21,9 @@ from spectral_pca.service.store import data_sets, encoding, items
 from spectral_pca.service.store.items import Item, Part
 
 SOURCE = "source"
-"""The part of a hand-out or of revealed unknowns with the samples' original names and their upload's origin."""
+"""The part of a hand-out, a calibration or revealed unknowns with the samples' original names and their origin."""
+FITTED = "fitted"
+"""The part of a calibration with the fingerprints of its calibration set. It is no part of the calibration's file."""
 
 _FEWEST_SHARED_POINTS = 8  # our choice: with fewer, different spectra could agree by chance
 _POINTS_KEPT = 128  # our choice: 0.5 kB a spectrum, and enough to recognise one that is cut to a sixteenth of its axis
@@ -84,15 +86,31 @@ def fingerprints_of(db: Connection, item: Item, limits: Limits) -> list[Fingerpr
 
 
 def spectra_in(db: Connection, item: Item, limits: Limits) -> list[Spectra]:
-    """A stored data set's spectra, or the training spectra of each class of a library. A calibration has none."""
+    """A stored data set's spectra, the training spectra of each class of a library, or a calibration's, thinned.
+
+    Nothing is known of the spectra behind a calibration that came as a file.
+    """
     if item.kind == "calibration":
-        return []
+        if not items.parts_of(db, item.id, FITTED):
+            return []
+        fitted = Fingerprints.from_bytes(bytes(items.read(db, item.id, FITTED)))
+        return [Spectra(fitted.x, fitted.values.astype(float), fitted.names)]
     if item.kind != "library":
         return [data_sets.load(db, item.id).spectra]
     return cached(
         ("library spectra", item.id),
         lambda: training_spectra_from_bytes(bytes(items.read(db, item.id, "library")), item.name, limits),
     )
+
+
+def fitted_parts(db: Connection, item: Item, spectra: Spectra, rows: Indices) -> list[Part]:
+    """What a calibration keeps of the `rows` of a data set that it was fitted to.
+
+    Its predictions for those spectra are close to their reference values, and exact with enough components.
+    """
+    spectra, origin = as_in_source(db, item, spectra)
+    fitted = Fingerprints.of(spectra.take(rows), origin).thinned()
+    return [(FITTED, [fitted.to_bytes()]), source_part(origin, fitted.names)]
 
 
 def source_part(origin: str, names: Sequence[str]) -> Part:
@@ -108,7 +126,7 @@ def as_in_source(db: Connection, item: Item, spectra: Spectra) -> tuple[Spectra,
 
 
 def holds_any(db: Connection, item: Item, data_set: str, limits: Limits) -> bool:
-    """Whether a data set or a library holds any spectrum of another stored data set."""
+    """Whether a data set or a model holds any spectrum of another stored data set."""
 
     def compare() -> bool:
         sought = data_sets.load(db, data_set).spectra
