@@ -145,6 +145,7 @@ class CalibrationResult:
             len(response),
             specimens,
             float(np.nanmedian(measured[:: 1 + len(measured) // 50])),
+            fit.references.unit,
         )
 
     @property

@@ -39,6 +39,7 @@ def calibration_to_bytes(calibration: Calibration) -> bytes:
             "n_spectra": calibration.n_spectra,
             "n_specimens": calibration.n_specimens,
             "typical_value": calibration.typical_value,
+            **({"unit": calibration.unit} if calibration.unit else {}),
         },
         CALIBRATION_FILE,
     )
@@ -72,4 +73,5 @@ def calibration_from_bytes(content: bytes, name: str, limits: Limits = _DEFAULT_
             document.positive_integer("n_spectra"),
             document.positive_integer("n_specimens"),
             document.number("typical_value"),
+            document.text("unit") if document.has("unit") else "",
         )

@@ -34,7 +34,8 @@ class Calibration:
 
     `expected_error` is the RMSE to expect, and 95 % of errors stay within `half_width`. `limits` are for the T² and Q
     of new spectra, and `span` is the least and the greatest reference value. `typical_value` is the median of the
-    spectra as measured, by which per cent is told from fractions in files that state no unit.
+    spectra as measured, by which per cent is told from fractions in files that state no unit. `unit` is the
+    response's, if the reference cells gave one.
     """
 
     name: str
@@ -54,6 +55,12 @@ class Calibration:
     n_spectra: int
     n_specimens: int
     typical_value: float
+    unit: str = ""
+
+    @property
+    def title(self) -> str:
+        """The response with its unit, for an axis or a column."""
+        return f"{self.response} ({self.unit})" if self.unit else self.response
 
     @property
     def components(self) -> int:
@@ -82,7 +89,7 @@ class Calibration:
 
     @property
     def summary(self) -> str:
-        low, high = map(self.rounded, self.span)
+        low, high = self.rounded(self.span[0]), self.with_unit(self.span[1])
         return (
             f"{self.method.upper()} with {count(self.components, 'component')} for “{self.response}”,"
             f" from {count(self.n_spectra, 'spectrum')} with values of {low} to {high}."
@@ -93,7 +100,7 @@ class Calibration:
         """What to expect of a prediction, in plain words."""
         if not self.beats_the_mean:
             return f"This model is no better than guessing the mean of “{self.response}”, so don't rely on it."
-        return f"Expect predictions within ± {self.rounded(self.half_width)} for 19 samples in 20."
+        return f"Expect predictions within ± {self.with_unit(self.half_width)} for 19 samples in 20."
 
     @property
     def cautions(self) -> list[str]:
@@ -103,6 +110,9 @@ class Calibration:
     def rounded(self, value: float) -> str:
         """A value of the response, with the digits that the interval justifies."""
         return rounded_like(value, self.half_width)
+
+    def with_unit(self, value: float) -> str:
+        return f"{self.rounded(value)} {self.unit}".rstrip()
 
     def predict(self, spectra: Spectra) -> "Predictions":
         """Predictions for spectra on any axis. One that lacks values that the model needs raises a UserError."""
@@ -183,7 +193,7 @@ class Predictions:
     def in_words(self, row: int) -> str:
         """The value with its interval, such as '87.43 ± 0.52'."""
         calibration = self.calibration
-        return f"{calibration.rounded(self.value[row])} ± {calibration.rounded(calibration.half_width)}"
+        return f"{calibration.rounded(self.value[row])} ± {calibration.with_unit(calibration.half_width)}"
 
     @property
     def summary(self) -> str:
@@ -193,7 +203,7 @@ class Predictions:
 
     def table(self) -> tuple[list[str], Iterator[list[str | float]]]:
         """A header, and a row for each sample."""
-        predicted = f"Predicted {self.calibration.response}"
+        predicted = f"Predicted {self.calibration.title}"
         numbers = np.column_stack([self.value, self.low, self.high, self.t2, self.q]).tolist()
         return ["Sample", predicted, "Low (95 %)", "High (95 %)", "T²", "Q", "Warning"], (
             [name, *row, warning] for name, row, warning in zip(self.samples, numbers, self.warnings, strict=True)

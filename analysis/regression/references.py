@@ -29,6 +29,7 @@ class References:
     """The column `name` of a data set of N spectra, with NaN in `values` (N,) where a sample has no reference value.
 
     `rows` (n,) are the calibration set: the recipe's training samples that have one. `specimens` is for those rows.
+    `unit` is what the cells give after their numbers, if anything.
     """
 
     name: str
@@ -36,6 +37,7 @@ class References:
     rows: Indices
     specimens: Specimens
     notes: tuple[str, ...]
+    unit: str = ""
 
     @property
     def response(self) -> Vector:
@@ -92,7 +94,7 @@ def find_references(
             f"{sample} ({cell[:40]})" if cell else sample for sample, cell in zip(unreferenced, cells, strict=True)
         )
         notes.append(f"{listed(named, 12)} {has} no number in “{name}”, so {it} predicted, but not fitted.")
-    return References(name, values, rows, specimens, tuple(notes))
+    return References(name, values, rows, specimens, tuple(notes), unit[:40])
 
 
 def _check(name: str, values: Vector, offered: int) -> None:

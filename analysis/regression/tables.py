@@ -22,7 +22,7 @@ def predictions_table(result: CalibrationResult, predictions: Predictions) -> Ta
     roles[references.rows] = "cross-validated"
     measured = np.pad(references.values, (0, len(roles) - own), constant_values=np.nan)
     (first, *header), rows = predictions.table()
-    return [first, "Role", f"Measured {references.name}", *header], (
+    return [first, "Role", f"Measured {result.calibration.title}", *header], (
         [name, role, value, *cells] for (name, *cells), role, value in zip(rows, roles, measured.tolist(), strict=True)
     )
 

@@ -5,6 +5,8 @@
 // - `form`: extra fields for the upload request.
 // - `action`: the action to run afterwards. It gets `fields` and the new data set's id.
 // - `separately`: each file is compared with a model on its own, so the action reports the files that are left out.
+//
+// An upload that comes to nothing is announced by the event `upload:failed`.
 
 import { actOnFile } from "../framework/shared/files.mjs";
 import { alertIfTooLarge, alertUser, alertWithButton, clearAlerts, startTask } from "../framework/shared/messages.mjs";
@@ -75,7 +77,12 @@ addEventListener("paste", (event) => {
   if (cells.trim().includes("\n")) upload([["Pasted cells.tsv", new Blob([cells])]], AS_DATA_SET);
 });
 
-function upload(files, { action, form, fields, separately }) {
+async function upload(files, wanted) {
+  if (!(await sendAndOpen(files, wanted))) document.dispatchEvent(new CustomEvent("upload:failed"));
+}
+
+/** Resolves to the reply of the action that took the files, or to nothing if they were not taken. */
+async function sendAndOpen(files, { action, form, fields, separately }) {
   if (!files.length) return alertUser("There is nothing to upload: no files were found.");
   const size = files.reduce((sum, [, file]) => sum + file.size, 0);
   const what = files.length === 1 ? files[0][0] : `${files.length.toLocaleString("en")} files`;
@@ -90,30 +97,29 @@ function upload(files, { action, form, fields, separately }) {
   request.upload.onprogress = ({ loaded, total }) =>
     task.report(loaded < total ? { what: `Uploading ${what}`, share: loaded / total } : {});
   request.onprogress = () => task.report(answerOf(request).progress ?? {});
-  request.onloadend = async () => {
-    task.end();
-    if (task.signal.aborted) return;
-    const { status, type, text } = answerOf(request);
-    if (status >= 200 && status < 300) {
-      const { id, ...answer } = JSON.parse(text);
-      const refused = separately ? [] : answer.refused;
-      await act(action, { ...fields, id }, { title: `Opening ${what}` });
-      refused.slice(0, 3).forEach(alertUser);
-      if (refused.length > 3) alertUser(`${refused.length - 3} more files were left out. The Data page names them.`);
-    } else {
-      const reason = errorMessage(status, text);
-      const { inspectable, opens_with: openAction } = type === "application/json" ? JSON.parse(text) : {};
-      if (openAction)
-        await actOnFile(openAction, ...files[0]); // a saved library or recipe
-      else if (inspectable) alertWithButton(reason, "See how it is read", () => upload(files, FOR_CORRECTION));
-      else alertUser(reason);
-    }
-  };
   clearAlerts();
   task.report({ what: `Uploading ${what}`, share: 0 });
   request.open("POST", prefix + "upload");
   for (const header of Object.entries(PROGRESS_HEADERS)) request.setRequestHeader(...header);
   request.send(body);
+  await new Promise((resolve) => (request.onloadend = resolve));
+  task.end();
+  if (task.signal.aborted) return;
+
+  const { status, type, text } = answerOf(request);
+  if (status >= 200 && status < 300) {
+    const { id, ...answer } = JSON.parse(text);
+    const refused = separately ? [] : answer.refused;
+    const reply = await act(action, { ...fields, id }, { title: `Opening ${what}` });
+    refused.slice(0, 3).forEach(alertUser);
+    if (refused.length > 3) alertUser(`${refused.length - 3} more files were left out. The Data page names them.`);
+    return reply;
+  }
+  const reason = errorMessage(status, text);
+  const { inspectable, opens_with: openAction } = type === "application/json" ? JSON.parse(text) : {};
+  if (openAction) return actOnFile(openAction, ...files[0]); // a saved model or recipe
+  if (inspectable) alertWithButton(reason, "See how it is read", () => upload(files, FOR_CORRECTION));
+  else alertUser(reason);
 }
 
 /** The server's answer, or its latest `progress` report while it is still reading the files. */

@@ -44,7 +44,7 @@ def error_figure(result: CalibrationResult, entry: str) -> Figure:
 
 def predicted_figure(result: CalibrationResult, samples: Samples, colouring: Colouring, labels: bool) -> Figure:
     """The band around the line of equality is the 95 % interval."""
-    name, predicted = result.calibration.response, result.predictions.value
+    name, predicted = result.calibration.title, result.predictions.value
     return _against_measured(result, samples, colouring, labels, predicted, 1, axis(f"Predicted {name}", 34), True)
 
 
@@ -84,7 +84,7 @@ def _against_measured(
     ]
     return figure(
         [*_ideal(ends, slope * ends, result.calibration.half_width), *markers(samples, colouring, positions, labels)],
-        xaxis=axis(f"Measured {result.calibration.response}", zeroline=False),
+        xaxis=axis(f"Measured {result.calibration.title}", zeroline=False),
         yaxis=y_axis | {"zeroline": False},
         annotations=names,
         **legend_layout(colouring, shown=with_key),

@@ -39,7 +39,8 @@ def predictions_figure(found: Predictions, rows: Indices) -> Figure:
             "name": name,
             "marker": {"size": 8 if total <= MOST_IN_SVG else 4, **marker},
             "customdata": [
-                f"<b>{escaped(found.samples[at])}</b><br>{found.in_words(at)}<br>{warnings[at]}" for at in places
+                f"<b>{escaped(found.samples[at])}</b><br>{escaped(found.in_words(at))}<br>{warnings[at]}"
+                for at in places
             ],
             "hovertemplate": "%{customdata}<extra></extra>",
             "meta": {"rows": rows[places].tolist()},
@@ -55,5 +56,5 @@ def predictions_figure(found: Predictions, rows: Indices) -> Figure:
     if total <= MOST_NAMED:
         names = list(map(escaped, shortened_names(found.samples)))
         across |= {"tickvals": list(range(1, total + 1)), "ticktext": names, "automargin": True}
-    up = axis(f"Predicted {calibration.response}", width=36, zeroline=False)
+    up = axis(f"Predicted {calibration.title}", width=36, zeroline=False)
     return figure(traces, xaxis=across, yaxis=up, showlegend=True, legend=legend_above())

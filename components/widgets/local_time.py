@@ -17,6 +17,6 @@ def local_time(moment: datetime) -> Component:
     return Element("spectral_pca_lab", "LocalTime", moment=moment.isoformat(timespec="seconds"))
 
 
-def present_time() -> Component:
-    """The whole date and the time at which the browser draws it."""
-    return Element("spectral_pca_lab", "PresentTime")
+def full_time(moment: datetime | None = None) -> Component:
+    """The whole date, the time and its zone. Without a `moment`, it is the time at which the browser draws it."""
+    return Element("spectral_pca_lab", "FullTime", moment=moment and moment.isoformat(timespec="seconds"))

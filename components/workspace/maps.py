@@ -4,11 +4,14 @@ from functools import cached_property
 
 import numpy as np
 
+from spectral_pca.analysis.core.arrays import Indices
 from spectral_pca.analysis.maps.positions import Map, map_of
 from spectral_pca.components.figures.maps import Pixels
 from spectral_pca.components.framework import params
 from spectral_pca.components.framework.context import MethodContext
 from spectral_pca.components.framework.variables import variable_entry
+from spectral_pca.service import cache
+from spectral_pca.service.access import DataSet
 
 MAP_VARIABLE = variable_entry("map")  # what Explore's map shows, if not the variable that colours the samples
 MAP_X, MAP_Y = variable_entry("map-x"), variable_entry("map-y")  # the columns that the user has chosen as positions
@@ -30,3 +33,8 @@ class MapContext(MethodContext):
         names = self.context.spectra.names
         excluded = np.isin(np.arange(len(names)), self.view[params.EXCLUDED])
         return Pixels(self.map, names, excluded) if self.map else None
+
+    def pixels_of(self, unknowns: DataSet, rows: Indices) -> Pixels | None:
+        """The map that unknowns form by their own headings. `rows` are their numbers in the selection."""
+        found, names = cache.cached(("map", unknowns.key), lambda: map_of(unknowns.spectra)), unknowns.spectra.names
+        return Pixels(found, names, np.zeros(len(names), bool), rows) if found else None

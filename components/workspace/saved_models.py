@@ -1,5 +1,6 @@
 """What libraries and calibrations have in common as stored items: lists, buttons, renaming, deleting and history."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import PurePath
 
@@ -8,6 +9,7 @@ from dash.development.base_component import Component
 
 from spectral_pca.analysis.classification.library import Library
 from spectral_pca.analysis.classification.library_file.document import library_from_bytes
+from spectral_pca.analysis.core.names import distinct
 from spectral_pca.analysis.examples.libraries import example_library
 from spectral_pca.analysis.io.common.contract import File
 from spectral_pca.analysis.regression.calibration_file import calibration_from_bytes
@@ -61,9 +63,25 @@ class SavedModels:
     def keep(self, file: File, name: str) -> str:
         """Stores a model's file, unless the visitor has it already, and returns its id. `name` is the one inside it."""
         name = typed.line(name.strip() or PurePath(file.name).stem)
-        namesakes = (each.id for each in visitor().models(self.kind) if each.name == name and not each.owner)
-        same = next((id_ for id_ in namesakes if visitor().open_file(self.kind, id_).content == file.content), None)
-        return same or visitor().add_file(self.kind, name, file.content, change=f"Opened {file.name[:200]}.").id
+        if same := self.saved_already(name, lambda _: file.content):
+            return same.id
+        change = f"Opened {file.name[:200]}."
+        return visitor().add_file(self.kind, self.unused_name(name), file.content, change=change).id
+
+    def saved_already(self, name: str, file_named: Callable[[str], bytes]) -> Entry | None:
+        """The visitor's copy of a model that is about to be stored as `name`, as after Back or in a second tab.
+
+        `file_named` gives the model's file under any name, because the copy's name may have been numbered.
+        """
+        namesakes = (each for each in self._own() if each.name.startswith(name))
+        return next((e for e in namesakes if visitor().open_file(self.kind, e.id).content == file_named(e.name)), None)
+
+    def unused_name(self, name: str) -> str:
+        """The name, with a number if one of the visitor's models has it."""
+        return distinct([*dict.fromkeys(each.name for each in self._own()), name])[-1]
+
+    def _own(self) -> list[Entry]:
+        return [each for each in visitor().models(self.kind) if not each.owner]
 
     def menu_items(self, heading: str) -> list[Component]:
         items = [
@@ -164,12 +182,3 @@ def open_calibration(id_: str) -> Calibration:
         ("stored calibration", id_), lambda: calibration_from_bytes(stored.content, stored.name, limits)
     )
     return replace(found, name=stored.name)
-
-
-def version_in_words(kind: ModelKind, id_: str) -> str:
-    """Which version of a model this is. The checksum is the same in every copy of it, such as a hand-out."""
-    if example_key(id_):
-        return "The simulated example"
-    stored = visitor().open_file(kind, id_)
-    saved = f"{stored.time.day} {stored.time:%B %Y}"
-    return f"Version {stored.version}, saved on {saved}, checksum {stored.checksum}"

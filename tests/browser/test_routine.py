@@ -35,11 +35,23 @@ def test_a_calibration_is_saved_and_one_spectrum_gets_a_record_of_one_page(visit
     for paper in ("A4", "Letter"):
         assert re.findall(rb"/Count (\d+)", page.pdf(format=paper)) == [b"1"]
 
+    dates = page.locator("#routine-facts time").all_inner_texts()
+    assert [bool(re.match(r"\d+ [A-Z][a-z]+ \d{4}.* \d\d:\d\d", text)) for text in dates] == [True, True]
+
     with page.expect_file_chooser() as chooser:
         page.get_by_role("button", name="Next spectrum").click()
+    chooser.value.set_files({"name": "minutes.txt", "mimeType": "text/plain", "buffer": b"Nothing was decided."})
+    expect(page.get_by_role("heading", name="No answer")).to_be_visible()
+    expect(page.locator(".record")).to_be_hidden()
+
+    with page.expect_file_chooser() as chooser:
+        page.get_by_role("button", name="Choose a file").click()
     chooser.value.set_files(to_csv(one([1.3, 0.7, 0.7]), tmp_path / "drum 8.csv"))
     expect(page.locator(".record .caution")).to_contain_text("Beyond the calibrated range")
+    expect(page.locator(".record")).to_be_visible()
     page.go_back()
     expect(page.locator("#routine-facts")).to_contain_text("drum 7.csv")
     press(page, "Details", "link")
     expect(page.locator("#prediction-table")).to_contain_text("±")
+    upload(page, {"name": "minutes.txt", "mimeType": "text/plain", "buffer": b"Nothing was decided."})
+    expect(page.locator("#messages")).to_contain_text("still those of the earlier unknowns")

@@ -70,11 +70,16 @@ def draw_menu(context: Context) -> Props:
 def store_library(view: View, library: Library, trained_on: str | None = None, change: str = "Retrained.") -> View:
     """Stores `library` as the next version of the open library, and returns the view that shows it.
 
-    An example, or someone else's library, is copied first. `change` is a sentence for the library's history.
+    An example, or someone else's library, is copied first. `change` is a sentence for the library's history. A new
+    library that the user has already is opened, and not stored again.
     """
     if example_key(view[params.LIBRARY] or view[params.DATA]):
         library = replace(library, name=f"My {library.name.lower()}")
     replaces = view[params.LIBRARY] or None
+    if not replaces:
+        if same := LIBRARIES.saved_already(library.name, lambda name: library_to_bytes(replace(library, name=name))):
+            return view.having(params.LIBRARY, same.id)
+        library = replace(library, name=LIBRARIES.unused_name(library.name))
     if key := example_key(view[params.LIBRARY]):  # the copy starts as the example is, so that this edit can be undone
         example = library_to_bytes(example_library(key))
         replaces = visitor().add_file("library", library.name, example, change="Copied from the example.").id

@@ -25,13 +25,14 @@ from spectral_pca.components.widgets.controls import (
     select,
     uploads,
 )
-from spectral_pca.components.widgets.local_time import present_time
+from spectral_pca.components.widgets.local_time import full_time
 from spectral_pca.components.widgets.panel import panel
 from spectral_pca.components.widgets.results_panel import ResultsPanel, empty
 from spectral_pca.components.widgets.tables import facts
-from spectral_pca.components.workspace.links import PREDICT, ROUTINE, VERDICTS
-from spectral_pca.components.workspace.saved_models import LIBRARIES, version_in_words
+from spectral_pca.components.workspace.links import PREDICT, ROUTINE, VERDICTS, example_key
+from spectral_pca.components.workspace.saved_models import LIBRARIES
 from spectral_pca.service.access import visitor
+from spectral_pca.service.store.items import ModelKind
 
 # Both are our choice: the first keeps the list usable, and the second keeps the record on one page.
 _MOST_SPECTRA_LISTED = 200
@@ -77,7 +78,19 @@ def layout() -> Component:
         panel("routine-fit", "Spectrum and fit", tools=("zoom",)),
         html.Div([html.Span("Tested by"), html.Span("Checked by")], className="signatures"),
     ]
-    results = PANEL.layout(html.Div(id="routine-controls"), html.Article(record, className="card record"))
+    why = "The last file was not tested. The previous answer is hidden, so that it can't be taken for this file's."
+    shows: Behaviour = {"data-shows-previous": ""}
+    untested = empty(
+        "No answer",
+        why,
+        button("Choose a file", _UPLOADS, "primary", "upload"),
+        button("Show the previous answer", shows),
+    )
+    results = PANEL.layout(
+        html.Div(id="routine-controls"),
+        html.Article(record, className="card record"),
+        html.Div(untested, className="untested"),
+    )
     heading = html.H1("Test a spectrum", className="unseen")
     return html.Div([heading, *results], className="tab-view routine", **_UPLOADS)
 
@@ -124,10 +137,10 @@ def draw_facts(routine: RoutineContext) -> Props:
     assert routine.models is not None
     kind, batch = routine.models.kind, routine.batch
     pairs = [
-        ("Date", present_time()),
+        ("Date", full_time()),
         ("File", routine.file_name + (" (simulated)" if batch.simulated else "")),
         (kind.capitalize(), routine.model_name),
-        ("Version", version_in_words(kind, routine.view[routine.models.entry]).removeprefix("Version ")),
+        *_version(kind, routine.view[routine.models.entry]),
         *((name, value) for name, value in routine.answer.facts if value),
         ("Program", f"Spectral PCA {metadata.version('spectral-pca')}"),
     ]
@@ -135,6 +148,14 @@ def draw_facts(routine: RoutineContext) -> Props:
     more = [f"And {len(notes) - _MOST_NOTES:,} more, under Details."] if len(notes) > _MOST_NOTES else []
     listed_notes = html.Ul([html.Li(note) for note in (*notes[:_MOST_NOTES], *more)], **labelled("Notes"))
     return {"children": [facts(pairs), listed_notes if notes else None]}
+
+
+def _version(kind: ModelKind, id_: str) -> list[tuple[str, str | Component]]:
+    """The checksum is the same in every copy of a version, such as a hand-out."""
+    if example_key(id_):
+        return [("Version", "The simulated example")]
+    stored = visitor().open_file(kind, id_)
+    return [("Version", f"{stored.version}, checksum {stored.checksum}"), ("Saved", full_time(stored.time))]
 
 
 @PANEL.part("routine-fit-graph")

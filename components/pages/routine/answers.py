@@ -123,7 +123,7 @@ class RoutineContext(MethodContext):
         predicting = PredictionContext.of(self.context)
         calibration = predicting.calibration
         found, limits = calibration.predict(self.spectrum), calibration.limits
-        low, high, value = (calibration.rounded(each[0]) for each in (found.low, found.high, found.value))
+        low, high = calibration.rounded(found.low[0]), calibration.with_unit(found.high[0])
         warning = found.warnings[0] and f"{found.warnings[0]}. Don't trust this value."
         caution = " ".join(filter(None, [warning, *calibration.cautions]))
         reason = f"The 95 % interval is {low} to {high}. The spectrum is like those of the calibration set."
@@ -136,9 +136,9 @@ class RoutineContext(MethodContext):
         ]
         return Answer(
             calibration.response,
-            value if warning else found.in_words(0),
+            calibration.with_unit(found.value[0]) if warning else found.in_words(0),
             "doubtful" if caution else "plain",
-            f"The usual interval of ± {calibration.rounded(calibration.half_width)} may not hold."
+            f"The usual interval of ± {calibration.with_unit(calibration.half_width)} may not hold."
             if warning
             else reason,
             caution,

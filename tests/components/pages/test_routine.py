@@ -1,6 +1,7 @@
 """Saved calibrations, and one spectrum's answer from a saved model."""
 
 import io
+import re
 import zipfile
 from dataclasses import replace
 
@@ -8,9 +9,11 @@ import numpy as np
 import pytest
 from sklearn.cross_decomposition import PLSRegression
 
+from spectral_pca.analysis.core.errors import UserError
 from spectral_pca.analysis.regression.calibration_file import calibration_from_bytes
-from spectral_pca.service.rooms.hand_outs import list_hand_outs
+from spectral_pca.service.rooms.hand_outs import hand_out, list_hand_outs, set_starting_view, withdraw
 from spectral_pca.service.rooms.room import make_room
+from spectral_pca.service.rooms.unknowns import make_unknowns
 from spectral_pca.service.store.backup import backup, restore
 from tests.components.workspace.test_exports import Document
 from tests.service.lab import Lab, stored
@@ -68,6 +71,17 @@ def test_a_saved_calibration_predicts_as_scikit_learn_does_without_its_data_set(
     assert calibration_from_bytes(everything.read("calibration.calibration"), "file").name == "sugar in syrups"
 
 
+def test_a_unit_in_the_reference_cells_stands_beside_every_prediction(tab, store, drop):
+    known = mixtures(40, 0)
+    cells = np.array([f"{value:.2f} g/L" for value in known.metadata["sugar"]], dtype=object)
+    tab.go(f"/quantify?data={store(replace(known, metadata={'sugar': cells}))}&response=sugar").act("save-calibration")
+    assert re.search(r"within ±.0\.\d+ g/L for", tab.text("calibration-figures"))
+    record = drop(one([0.7, 0.5, 0.6]))
+    assert re.search(r"\d ± 0\.\d+ g/L The 95 % interval is [\d.]+ to [\d.]+ g/L", record.text("routine-answer"))
+    record.go(record.link.replace("/routine", "/quantify/predict"))
+    assert "Predicted sugar (g/L)" in records(record.download("predicted-values"))[0]
+
+
 def test_saving_again_makes_a_version_or_another_calibration_and_a_double_click_neither(saved):
     first = entry(saved, "calibration")
     assert "Saved: predict with it" in saved.text("calibration-save")
@@ -81,6 +95,13 @@ def test_saving_again_makes_a_version_or_another_calibration_and_a_double_click_
     )
     saved.go(link).edit(steps="snv").act("save-calibration")
     assert "sugar in syrups (2)" in saved.go("/").text("saved-models")
+
+
+def test_saving_again_after_back_makes_no_second_calibration(saved):
+    before = f"/quantify?data={entry(saved, 'data')}&response=sugar&regression-components="
+    ids = [entry(saved.go(f"{before}{k}").act("save-calibration"), "calibration") for k in (3, 2, 2, 3)]
+    assert ids == [ids[0], ids[1], ids[1], ids[0]]
+    assert saved.go("/").text("saved-models").count("sugar in syrups") == 2
 
 
 def test_a_calibration_is_renamed_downloaded_deleted_and_opened_from_its_file(saved):
@@ -106,7 +127,7 @@ def test_one_spectrum_gets_its_value_and_a_record_from_the_only_model_that_fits(
     tab = drop(one([0.7, 0.5, 0.6]), "drum 7.csv")
     value, half_width = (float(each) for each in tab.text("routine-answer").split("sugar ")[1].split()[:3:2])
     assert abs(value - 7) < half_width < 0.3
-    for words in ("File drum 7.csv", "Calibration sugar in syrups", "Version 1, saved on", "Level 95 %"):
+    for words in ("File drum 7.csv", "Calibration sugar in syrups", "Version 1, checksum", "Level 95 %"):
         assert words in tab.text("routine-facts")
 
 
@@ -192,3 +213,38 @@ def test_a_handed_out_calibration_serves_the_room_alone_and_survives_a_backup(la
     other = Lab(data_dir=tmp_path / "new")
     restore(other.settings, tmp_path / "copy")
     assert other.visitor(ada.person).open_file("calibration", given.id).checksum == checksum
+
+
+def calibrated_by(teacher, data, more=""):
+    return entry(teacher.go(f"/quantify?data={data}&response=sugar{more}").act("save-calibration"), "calibration")
+
+
+def test_a_calibration_that_was_fitted_to_a_blind_unknown_reaches_no_student(lab):
+    teacher, room, spectra = Tab(lab.browser(lab.instructor)), make_room(lab.instructor, "Tuesday"), mixtures(40, 0)
+    data = stored(lab.instructor, spectra).id
+    fitted, without = calibrated_by(teacher, data), calibrated_by(teacher, data, "&excluded=0")
+    make_unknowns(lab.instructor, room.id, data, "sugar", spectra.names[:1])
+    ada = lab.student(room, "Ada")
+    with pytest.raises(RefusedError, match=r"are the blind unknowns.*calibrate without them"):
+        teacher.act("hand-out", room=room.id, id=fitted)
+    with pytest.raises(UserError, match="are the blind unknowns"):
+        set_starting_view(lab.instructor, room.id, f"calibration={fitted}")
+    with pytest.raises(UserError, match="not found"):
+        ada.open_file("calibration", fitted)
+    teacher.act("hand-out", room=room.id, id=without)
+    assert len(list_hand_outs(ada, room.id)) == 1
+
+
+@pytest.mark.parametrize("way", ["hand-out", "withdrawn", "link"])
+def test_the_samples_of_a_calibration_that_students_have_had_cannot_become_unknowns(lab, way):
+    spectra = mixtures(40, 0)
+    room, data = make_room(lab.instructor, "Tuesday"), stored(lab.instructor, spectra).id
+    ada, own = lab.student(room, "Ada"), calibrated_by(Tab(lab.browser(lab.instructor)), data, "&excluded=0")
+    given = ada.open_file("calibration", own) if way == "link" else hand_out(lab.instructor, room.id, own)
+    if way == "withdrawn":
+        withdraw(lab.instructor, room.id, given.id)
+    uploaded_again = stored(lab.instructor, spectra).id
+    for source in (data, uploaded_again):
+        with pytest.raises(UserError, match="Students have had access"):
+            make_unknowns(lab.instructor, room.id, source, "sugar", spectra.names[1:2])
+    assert make_unknowns(lab.instructor, room.id, data, "sugar", spectra.names[:1])

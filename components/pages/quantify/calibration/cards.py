@@ -129,7 +129,8 @@ def _one_sample(calibrating: CalibrationContext, row: int) -> list[Component | N
     measured, is_fitted = result.fit.references.values, row in result.fit.references.rows
     pairs = [("Predicted", found.in_words(row))]
     if row < len(measured) and not np.isnan(measured[row]):
-        pairs += [("Measured", number(measured[row])), ("Residual", result.calibration.rounded(result.residuals[row]))]
+        pairs.append(("Measured", f"{number(measured[row])} {result.calibration.unit}".rstrip()))
+        pairs.append(("Residual", result.calibration.with_unit(result.residuals[row])))
     if is_fitted:
         warning = "Its reference value looks mistyped." if row in result.mistyped_rows else ""
     else:

@@ -5,7 +5,6 @@ from dataclasses import replace
 from dash.development.base_component import Component
 
 from spectral_pca.analysis.core.errors import UserError
-from spectral_pca.analysis.core.names import distinct
 from spectral_pca.analysis.regression.calibration_file import calibration_to_bytes
 from spectral_pca.analysis.regression.model import Calibration
 from spectral_pca.components.framework import params
@@ -20,6 +19,7 @@ from spectral_pca.components.widgets.controls import button, downloads, link_to_
 from spectral_pca.components.workspace.links import PREDICT
 from spectral_pca.components.workspace.prediction_context import PredictionContext
 from spectral_pca.components.workspace.recipe_words import recipe_in_words
+from spectral_pca.components.workspace.saved_models import CALIBRATIONS
 from spectral_pca.components.workspace.versions import register_version
 from spectral_pca.service.access import visitor
 
@@ -46,17 +46,24 @@ def _button(context: Context, shown: Calibration) -> Component:
 
 @action("save-calibration")
 def save(context: Context, fields: Fields) -> View:
-    shown, saved = CalibrationContext.of(context).result.calibration, _saved(context)
+    result, saved = CalibrationContext.of(context).result, _saved(context)
+    shown = result.calibration
+
+    def file_named(name: str) -> bytes:
+        return calibration_to_bytes(replace(shown, name=name))
+
     if saved and _is_same(saved, shown):  # as after a double click
         return context.view
     if saved and fields.text("replaces"):
         replaces, name = context.view[params.CALIBRATION], saved.name
+    elif same := CALIBRATIONS.saved_already(shown.name, file_named):
+        notify(f"This calibration is already saved, as “{same.name}”.")
+        return context.view.having(params.CALIBRATION, same.id)
     else:
-        taken = [each.name for each in visitor().models("calibration") if not each.owner]
-        replaces, name = None, distinct([*dict.fromkeys(taken), shown.name])[-1]
+        replaces, name = None, CALIBRATIONS.unused_name(shown.name)
     change = f"{shown.summary} Recipe: {recipe_in_words(context.recipe)}. {shown.sentence}"
-    content = calibration_to_bytes(replace(shown, name=name))
-    stored = visitor().add_file("calibration", name, content, replaces, context.dataset.id, change)
+    fitted = result.fit.references.rows
+    stored = visitor().add_file("calibration", name, file_named(name), replaces, context.dataset.id, change, fitted)
     register_version(stored.id)
     notify(f"Saved version {stored.version} of “{stored.name}”. The first page lists it.")
     return context.view.having(params.CALIBRATION, stored.id)
@@ -79,7 +86,7 @@ def _saved(context: Context) -> Calibration | None:
 def _is_same(saved: Calibration, shown: Calibration) -> bool:
     """Whether the two give the same predictions and intervals."""
     one, other = (
-        (each.response, each.half_width, each.intercept, each.slopes.tolist(), each.preprocessor.x.tolist())
+        (each.title, each.half_width, each.intercept, each.slopes.tolist(), each.preprocessor.x.tolist())
         for each in (saved, shown)
     )
     return one == other

@@ -92,12 +92,12 @@ def draw_table(predicting: PredictionContext) -> Props:
     return table_contents(predicting.rows.tolist(), columns)
 
 
-@PANEL.part("predicted-values-panel", *POSITIONS)
+@PANEL.part("predicted-values-panel", params.EXCLUDED, *POSITIONS)
 def make_room(predicting: PredictionContext) -> Props:
     return {"className": "panel shows-map" if predicted_pixels(predicting) else "panel"}
 
 
-@PANEL.part("predicted-values-graph", *POSITIONS)
+@PANEL.part("predicted-values-graph", params.EXCLUDED, *POSITIONS)
 def draw_values(predicting: PredictionContext) -> Props:
     return {"figure": values_plot(predicting)[0]}
 

@@ -6,8 +6,8 @@ from spectral_pca.components.pages.quantify.prediction.values_plot import predic
 from spectral_pca.components.report.sections import MOST_ROWS, Block, Plot, excerpt
 from spectral_pca.components.workspace.links import PREDICT, ROUTINE
 from spectral_pca.components.workspace.prediction_context import PREDICTION_PARAMS, PredictionContext
-from spectral_pca.components.workspace.saved_models import version_in_words
 from spectral_pca.components.workspace.topics import ExportTable, Topic, add_topic
+from spectral_pca.service.access import visitor
 
 OWN_SPECTRA = (
     "These are the open data set's spectra. If the calibration was made from them, they agree with it better than new"
@@ -18,7 +18,8 @@ OWN_SPECTRA = (
 def _blocks(context: Context) -> list[Block]:
     predicting = PredictionContext.of(context)
     calibration, found = predicting.calibration, predicting.predictions
-    version = version_in_words("calibration", context.view[params.CALIBRATION])
+    stored = visitor().open_file("calibration", context.view[params.CALIBRATION])
+    version = f"Version {stored.version}, saved on {stored.time.day} {stored.time:%B %Y}, checksum {stored.checksum}"
     rows = zip(found.samples, map(found.in_words, range(len(found.samples))), found.warnings, strict=True)
     table = ["Sample", f"{calibration.response}, with its 95 % interval", "Warning"], rows
     return [

@@ -1,10 +1,7 @@
 """The plot of the predicted values, which is an image if the spectra form a map. Explore can show them too."""
 
-import numpy as np
-
 from spectral_pca.analysis.core.errors import UserError
 from spectral_pca.analysis.core.variables import Variable
-from spectral_pca.analysis.maps.positions import map_of
 from spectral_pca.components.figures.base import Figure
 from spectral_pca.components.figures.maps import Pixels, map_figure
 from spectral_pca.components.figures.predictions import predictions_figure
@@ -13,7 +10,6 @@ from spectral_pca.components.framework.context import Context
 from spectral_pca.components.framework.variables import variable_kind
 from spectral_pca.components.workspace.maps import MapContext
 from spectral_pca.components.workspace.prediction_context import PREDICTION_PARAMS, PredictionContext
-from spectral_pca.service import cache
 
 
 def values_plot(predicting: PredictionContext) -> tuple[Figure, str]:
@@ -27,18 +23,12 @@ def values_plot(predicting: PredictionContext) -> tuple[Figure, str]:
 
 
 def predicted_pixels(predicting: PredictionContext) -> Pixels | None:
-    """The positions that the user has chosen are those of the open data set, so unknowns go by their own headings."""
-    samples = predicting.samples
-    if predicting.view[params.UNKNOWNS]:
-        found = cache.cached(("map", samples.key), lambda: map_of(samples.spectra))
-    else:
-        found = MapContext.of(predicting.context).map
-    names = samples.spectra.names
-    return Pixels(found, names, np.zeros(len(names), bool), predicting.rows) if found else None
+    maps = MapContext.of(predicting.context)
+    return maps.pixels_of(predicting.samples, predicting.rows) if predicting.view[params.UNKNOWNS] else maps.pixels
 
 
 def _title(predicting: PredictionContext) -> str:
-    return f"Predicted {predicting.calibration.response}"
+    return f"Predicted {predicting.calibration.title}"
 
 
 def _offer(context: Context) -> dict[str, str]:

@@ -34,6 +34,15 @@ def test_a_library_is_renamed_listed_and_deleted(trained):
     assert "Close the library" in trained.go(link).text("library-empty")
 
 
+def test_training_again_after_back_makes_no_second_library_unless_it_differs(trained):
+    first, before = entry(trained, "library"), f"/identify?data={entry(trained, 'data')}"
+    name = library_in(trained).name
+    assert entry(trained.go(before).act("train-column"), "library") == first
+    second = entry(trained.go(f"{before}&steps=snv").act("train-column"), "library")
+    assert library_in(trained).name == f"{name} (2)"
+    assert entry(trained.go(f"{before}&steps=snv").act("train-column"), "library") == second
+
+
 def test_page_and_command_line_read_each_others_files(trained, tmp_path):
     path, new = tmp_path / "woods.library", to_csv(woods(("beech", "deal"), each=1, seed=1), tmp_path / "new.csv")
     path.write_bytes(trained.download("library"))
