@@ -11,19 +11,20 @@ from spectral_pca.analysis.pca.tridiagonal import tridiagonal_eigenvalues, tridi
 FAINTEST = 1e-8
 
 
-def decompose(values: Matrix, wanted: int, floor: float = 0.0) -> tuple[Vector, Matrix]:
+def decompose(values: Matrix, wanted: int, floor: float = 0.0, gram: Matrix | None = None) -> tuple[Vector, Matrix]:
     """All min(n, p) eigenvalues of XᵀX, descending, and its first eigenvectors as rows (k, p).
 
     values is X (n, p). k is `wanted`, or X's rank where that is less; a singular value below `floor` counts as
-    zero. Each eigenvector's largest element by magnitude is positive.
+    zero. Each eigenvector's largest element by magnitude is positive. `gram` is XXᵀ, if the caller has it.
     """
     n, p = values.shape
     wanted = min(wanted, n, p)
     checkpoint()
-    gram = values @ values.T if n < p else values.T @ values
-    found = eigenvectors(gram.T, wanted, floor)  # the transpose is the same matrix, in the order that LAPACK takes
+    by_rows = n < p or gram is not None
+    products = gram.copy() if gram is not None else values @ values.T if by_rows else values.T @ values
+    found = eigenvectors(products.T, wanted, floor)  # the transpose is the same matrix, in the order that LAPACK takes
     squares, vectors = found or _by_svd(values, wanted, floor)
-    return squares, oriented(vectors @ values if found and n < p else vectors)
+    return squares, oriented(vectors @ values if found and by_rows else vectors)
 
 
 def eigenvectors(gram: Matrix, wanted: int, floor: float) -> tuple[Vector, Matrix] | None:

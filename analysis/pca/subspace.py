@@ -10,9 +10,10 @@ from scipy import linalg
 from spectral_pca.analysis.core.arrays import Indices, Mask, Matrix, Vector
 from spectral_pca.analysis.core.blocks import Rows
 from spectral_pca.analysis.core.progress import checkpoint
-from spectral_pca.analysis.pca.decomposition import FAINTEST, decompose
+from spectral_pca.analysis.pca.decomposition import FAINTEST, decompose, eigenvectors, oriented
+from spectral_pca.analysis.pca.gram import gram_of_subset
 from spectral_pca.analysis.pca.hotelling_t2_and_q import mahalanobis_squared, q_residuals
-from spectral_pca.analysis.pca.lanczos import SMALLEST, leading_components
+from spectral_pca.analysis.pca.lanczos import SMALLEST, leading_components, leading_eigenvectors
 from spectral_pca.analysis.preprocessing.fitted import FittedPreprocessor
 from spectral_pca.analysis.validation.folds import cross_validate, group_k_fold, held_out_masks
 
@@ -47,6 +48,20 @@ class Subspace:
         task = values - mean, min(k, n - 1), float(rounding)
         squares, loadings = (None if all_variances else leading_components(*task)) or decompose(*task)
         return cls(mean, loadings, squares[: n - 1] / (n - 1))
+
+    @classmethod
+    def of_subset(cls, values: Matrix, rows: Mask, k: int, gram: Matrix | None) -> "Subspace":
+        """Fits k components to some of the rows (n, p). It is quicker with `gram`, which is XXᵀ of all the rows."""
+        m = int(rows.sum())
+        block = None if gram is None or not 0 < k < m else gram_of_subset(gram, rows)
+        if block is None or not (found := leading_eigenvectors(block, k) or eigenvectors(block.T, k, 0)):
+            return cls.of(values[rows], k, all_variances=False)
+        squares, vectors = found
+        # The mean and the loadings are weighted sums of the rows. Weights that sum to zero do the centring.
+        weights = np.zeros((1 + k, len(values)))
+        weights[0, rows], weights[1:, rows] = 1 / m, vectors - vectors.mean(axis=1, keepdims=True)
+        sums = weights @ values
+        return cls(sums[0], oriented(sums[1:]), squares[:k] / (m - 1))
 
     def project(self, values: Rows) -> tuple[Matrix, Vector]:
         """The scores (m, k) and Q (m,) of any rows (m, p)."""
@@ -89,9 +104,10 @@ def last_clear_step(eigenvalues: Vector, most: int) -> int:
 
 def held_out_distances(values: Matrix, folds: Indices, k: int) -> tuple[Vector, Vector]:
     """D² (n,) and Q (n,) of each row, from k components fitted to the rows of all other folds."""
+    gram = values @ values.T if SMALLEST < len(values) <= values.shape[1] else None
 
     def held_out(out: Mask) -> Matrix:
-        return np.column_stack(Subspace.of(values[~out], k, all_variances=False).distances(values[out]))
+        return np.column_stack(Subspace.of_subset(values, ~out, k, gram).distances(values[out]))
 
     d2, q = cross_validate(folds, held_out).T
     return d2, q
@@ -111,21 +127,22 @@ def qr_reduced(values: Matrix) -> Matrix:
 
 
 def fit_each_fold(
-    centred: Matrix, preprocessor: FittedPreprocessor, specimens: Indices, k: int
+    centred: Matrix, preprocessor: FittedPreprocessor, specimens: Indices, k: int, gram: Matrix | None = None
 ) -> Iterator[tuple[Mask, Subspace, Matrix]]:
     """For each fold of the rows (n, p): its mask, k components of the other rows, and all rows scaled for that fit.
 
     The scaling is learned anew in each fold. A spectrum that helped to set it would seem nearer than a new one does.
+    `gram` is XXᵀ of the rows, if the caller has it.
     """
     power = _POWER[preprocessor.recipe.scale]
-    rows = centred if power or len(centred) > 2 * SMALLEST else qr_reduced(centred)
+    rows = centred if power or gram is not None or len(centred) > 2 * SMALLEST else qr_reduced(centred)
     folds = group_k_fold(specimens, _number_of_folds(len(np.unique(specimens)), len(rows)))
     for out in held_out_masks(folds):
         if power:
             deviation = centred[~out].std(axis=0, ddof=1) * preprocessor.scale
             varies = deviation > 1e-9 * np.abs(centred).max(axis=0) * preprocessor.scale
             rows = centred * (preprocessor.scale / np.where(varies, deviation**power, preprocessor.scale))
-        yield out, Subspace.of(rows[~out], k, all_variances=False), rows
+        yield out, Subspace.of_subset(rows, ~out, k, None if power else gram), rows
 
 
 def _number_of_folds(specimens: int, spectra: int) -> int:

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from spectral_pca.analysis.classification.discriminant.pooled_pca import PooledModel, fit_pooled, pca_of_pool
+from spectral_pca.analysis.classification.discriminant.pooled_pca import PooledModel, fit_pooled
 from spectral_pca.analysis.classification.discriminant.pooled_spectra import pool_classes
 from spectral_pca.analysis.classification.library import Library
 from spectral_pca.analysis.classification.simca.model import train_class
+from spectral_pca.analysis.classification.training.subset_pca import fit_subset
 from spectral_pca.analysis.classification.training.training_set import FEWEST_SPECIMENS, from_rows
 from spectral_pca.analysis.classification.verdict.classify import (
     PooledVerdicts,
@@ -66,7 +67,7 @@ def hold_trial(spectra: Spectra, classes: Mapping[str, Indices], recipe: Recipe)
         training.append(from_rows(name, spectra, np.setdiff1d(rows, tested[-1]), recipe))
     models = tuple(map(train_class, training))
     pool, kept = pool_classes(training), np.concatenate([model.kept for model in models])
-    pooled = fit_pooled(pool, *pca_of_pool(pool, kept, COMPONENTS_FITTED, no_cache))
+    pooled = fit_pooled(pool, fit_subset(pool.spectra, pool.recipe, kept, COMPONENTS_FITTED, no_cache))
     library, unknowns = Library("Lesson", models, pooled=pooled), spectra.take(np.concatenate(tested))
     return Trial(
         names,

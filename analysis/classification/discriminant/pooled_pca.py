@@ -6,20 +6,17 @@ covariances and the cross-validated limits are ours.
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import compress
 
 import numpy as np
 
 from spectral_pca.analysis.classification.discriminant.pooled_spectra import PooledSpectra
 from spectral_pca.analysis.classification.simca.optimisation import MOST_CLASS_COMPONENTS, choose_components
-from spectral_pca.analysis.core.arrays import Indices, Mask, Matrix, Vector
-from spectral_pca.analysis.core.caching import ResultCache
-from spectral_pca.analysis.pca.decomposition import decompose
+from spectral_pca.analysis.classification.training.subset_pca import SubsetPca
+from spectral_pca.analysis.core.arrays import Indices, Matrix, Vector
 from spectral_pca.analysis.pca.ellipses import ellipse
 from spectral_pca.analysis.pca.hotelling_t2_and_q import q_residuals
 from spectral_pca.analysis.pca.model import COMPONENTS_FITTED, PcaModel
 from spectral_pca.analysis.pca.subspace import NEGLIGIBLE_VARIANCE, fit_each_fold
-from spectral_pca.analysis.preprocessing.fitted import learn
 from spectral_pca.analysis.validation.distance_distribution import DistanceDistribution
 
 
@@ -103,18 +100,10 @@ class PooledModel:
         return self.d2_distribution.limit(level**0.5), self.q_distribution.limit(level**0.5)
 
 
-def pca_of_pool(pool: PooledSpectra, kept: Mask, most: int, cached: ResultCache) -> tuple[PcaModel, Matrix]:
-    """A PCA of the `kept` spectra with up to `most` components, and those spectra centred and scaled."""
-    recipe, rows = replace(pool.recipe, exclude=tuple(compress(pool.spectra.names, ~kept))), np.flatnonzero(kept)
-    preprocessor, centred = learn(pool.spectra, recipe, rows, cached)
-    squares, loadings = decompose(centred, min(most, len(rows) - 1), preprocessor.rounding(len(rows)))
-    names, variances = tuple(compress(pool.spectra.names, kept)), squares[: len(rows) - 1] / (len(rows) - 1)
-    return PcaModel(preprocessor, rows, names, variances, centred @ loadings.T, np.ascontiguousarray(loadings)), centred
-
-
-def fit_pooled(pool: PooledSpectra, pca: PcaModel, centred: Matrix) -> PooledModel:
-    """Keeps the first components of `pca_of_pool`, and sets the model's limits by cross-validation."""
-    pca, classes, specimens = pca.first(COMPONENTS_FITTED), pool.classes[pca.rows], pool.specimens[pca.rows]
+def fit_pooled(pool: PooledSpectra, subset: SubsetPca) -> PooledModel:
+    """Keeps the first components of a PCA of the pool's spectra, and sets the model's limits by cross-validation."""
+    pca = subset.pca.first(COMPONENTS_FITTED)
+    classes, specimens = pool.classes[pca.rows], pool.specimens[pca.rows]
     different = len(np.unique(specimens))
     # The differences between C classes can take C − 1 components, so that many more are allowed.
     k, reason = choose_components(pca, different, min(MOST_CLASS_COMPONENTS + int(classes.max()), COMPONENTS_FITTED))
@@ -122,8 +111,8 @@ def fit_pooled(pool: PooledSpectra, pca: PcaModel, centred: Matrix) -> PooledMod
         k, reason = 2, "One component would do, and the plot needs two."
     pca = replace(pca, scores=np.ascontiguousarray(pca.scores[:, :k]), loadings=np.ascontiguousarray(pca.loadings[:k]))
 
-    d2, q = np.empty((2, len(centred)))
-    for out, space, values in fit_each_fold(centred, pca.preprocessor, specimens, k):
+    d2, q = np.empty((2, len(classes)))
+    for out, space, values in fit_each_fold(subset.centred, pca.preprocessor, specimens, k, subset.gram):
         scores, all_q = space.project(values)
         apart = Clusters.of(scores[~out], classes[~out]).mahalanobis_squared(scores[out])
         d2[out], q[out] = apart[np.arange(len(apart)), classes[out]], all_q[out]

@@ -20,10 +20,10 @@ from spectral_pca.analysis.classification.discriminant.pooled_pca import (
     class_distributions,
     class_p_values,
     fit_pooled,
-    pca_of_pool,
 )
 from spectral_pca.analysis.classification.discriminant.pooled_spectra import PooledSpectra
 from spectral_pca.analysis.classification.simca.model import project_with_missing
+from spectral_pca.analysis.classification.training.subset_pca import fit_subset
 from spectral_pca.analysis.core.arrays import Indices, Mask, Matrix, Vector
 from spectral_pca.analysis.core.caching import ResultCache
 from spectral_pca.analysis.core.spectra import Spectra
@@ -146,8 +146,8 @@ class Discriminant:
 
 def fit_discriminant(pool: PooledSpectra, kept: Mask, cached: ResultCache) -> Discriminant:
     """Fits it and the pooled model to the `kept` spectra, and chooses its settings by cross-validation."""
-    pca, centred = pca_of_pool(pool, kept, MOST_COMPONENTS, cached)
-    pooled = fit_pooled(pool, pca, centred)
+    subset = fit_subset(pool.spectra, pool.recipe, kept, MOST_COMPONENTS, cached)
+    pca, pooled = subset.pca, fit_pooled(pool, subset)
     classes, specimens = pool.classes[kept], pool.specimens[kept]
     scores, folds = pca.scores, group_k_fold(specimens, 10 if classes.max() < _FEW_CLASSES else 5)
     fold_models = [(out, ClassScores.of(scores[~out], classes[~out])) for out in held_out_masks(folds)]

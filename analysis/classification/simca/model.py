@@ -109,11 +109,12 @@ def train_class(training: TrainingSet) -> ClassModel:
 
 def fit_class(training: TrainingSet, offered: Mask, cached: ResultCache) -> ClassModel:
     """Fits a model to the `offered` spectra, and sets its limit by cross-validation."""
-    pca, centred, rounds = optimise(training, offered, cached)
+    subset, rounds = optimise(training, offered, cached)
+    pca, centred = subset.pca, subset.centred
     pca = replace(pca, scores=np.ascontiguousarray(pca.scores), loadings=np.ascontiguousarray(pca.loadings))
     rows, specimens = pca.rows, training.specimens[pca.rows]
     d2, q = np.full((2, len(offered)), np.nan)
-    for out, space, values in fit_each_fold(centred, pca.preprocessor, specimens, pca.components):
+    for out, space, values in fit_each_fold(centred, pca.preprocessor, specimens, pca.components, subset.gram):
         d2[rows[out]], q[rows[out]] = space.distances(values[out])
     if len(left_out := np.flatnonzero(np.isnan(q))):
         others = preprocessed(training.spectra, pca.preprocessor.recipe, cached).take(left_out)

@@ -10,15 +10,15 @@ from itertools import compress
 import numpy as np
 
 from spectral_pca.analysis.classification.simca.outliers import outlier_ratios
+from spectral_pca.analysis.classification.training.subset_pca import SubsetPca, fit_subset
 from spectral_pca.analysis.classification.training.training_set import TrainingSet
-from spectral_pca.analysis.core.arrays import Mask, Matrix, Vector
+from spectral_pca.analysis.core.arrays import Mask, Vector
 from spectral_pca.analysis.core.caching import ResultCache
 from spectral_pca.analysis.core.wording import count, listed
-from spectral_pca.analysis.pca.model import PcaModel, fit
+from spectral_pca.analysis.pca.model import COMPONENTS_FITTED, PcaModel
 from spectral_pca.analysis.pca.outliers.robust import GROSS_OUTLIER_RATIO
 from spectral_pca.analysis.pca.rank import suggest
 from spectral_pca.analysis.pca.subspace import components_above_white_noise, last_clear_step
-from spectral_pca.analysis.preprocessing.fitted import preprocessed
 
 MOST_CLASS_COMPONENTS = 8  # our choice; the user can ask for more
 _MOST_ROUNDS = 5  # our choice
@@ -46,11 +46,11 @@ class Round:
         return " ".join([*parts, f"Kept as you asked: {listed(self.spared)}."] if self.spared else parts)
 
 
-def optimise(training: TrainingSet, offered: Mask, cached: ResultCache) -> tuple[PcaModel, Matrix, tuple[Round, ...]]:
-    """The final PCA, its centred training matrix, and the rounds that led to it. Only `offered` spectra are used."""
+def optimise(training: TrainingSet, offered: Mask, cached: ResultCache) -> tuple[SubsetPca, tuple[Round, ...]]:
+    """The final PCA and the rounds that led to it. Only `offered` spectra are used."""
     spectra, overrides = training.spectra, training.overrides
-    model, centred = _fit(training, offered, cached)
-    candidates, first = np.flatnonzero(offered), centred
+    subset = fit_subset(spectra, training.recipe, offered, COMPONENTS_FITTED, cached)
+    candidates, first = np.flatnonzero(offered), subset.centred
 
     @cache
     def ratios(k: int) -> Vector:
@@ -62,7 +62,7 @@ def optimise(training: TrainingSet, offered: Mask, cached: ResultCache) -> tuple
     rounds: list[Round] = []
     kept, protected = offered, training.named(overrides.keep)
     while True:
-        k, reason = _number_of_components(model, training.specimens_in(kept), overrides.components)
+        k, reason = _number_of_components(subset.pca, training.specimens_in(kept), overrides.components)
         gross = ratios(k) > GROSS_OUTLIER_RATIO
         aside = gross & ~protected
         # The rounds can alternate between two results for ever. In that case the current fit is final.
@@ -73,9 +73,9 @@ def optimise(training: TrainingSet, offered: Mask, cached: ResultCache) -> tuple
             Round(int(kept.sum()), k, reason, _names(training, aside), found_at, _names(training, gross & protected))
         )
         if np.array_equal(kept, offered & ~aside):
-            return model.first(k), centred, tuple(rounds)
+            return replace(subset, pca=subset.pca.first(k)), tuple(rounds)
         kept = offered & ~aside
-        model, centred = _fit(training, kept, cached)
+        subset = fit_subset(spectra, training.recipe, kept, COMPONENTS_FITTED, cached)
 
 
 def choose_components(model: PcaModel, specimens: int, most: int) -> tuple[int, str]:
@@ -101,12 +101,6 @@ def choose_components(model: PcaModel, specimens: int, most: int) -> tuple[int, 
         above_noise = count(wanted, "component")
         return wanted, f"{above_noise} can be told from white noise; the scree plot suggests {suggested}."
     return wanted, f"The scree plot suggests {count(wanted, 'component')}."
-
-
-def _fit(training: TrainingSet, rows: Mask, cached: ResultCache) -> tuple[PcaModel, Matrix]:
-    recipe = replace(training.recipe, exclude=_names(training, ~rows))
-    model = fit(training.spectra, recipe, cached=cached)
-    return model, model.preprocessor.centre(preprocessed(training.spectra, recipe, cached))[rows]
 
 
 def _number_of_components(model: PcaModel, specimens: int, fixed: int | None) -> tuple[int, str]:

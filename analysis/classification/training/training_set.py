@@ -169,4 +169,4 @@ def _specimen_numbers(spectra: Spectra, labels: list[str]) -> Indices:
 
 def preprocessing_cache(recipe: Recipe) -> ResultCache:
     """A cache for the many fits of one set of spectra, so that a preprocessing step that learns nothing runs once."""
-    return recent_results(_CACHE_ENTRIES_PER_STEP * len(recipe.active_steps))
+    return recent_results(_CACHE_ENTRIES_PER_STEP * len(recipe.active_steps) + 1)  # and one for the Gram matrix

@@ -84,7 +84,7 @@ def robust_distances(values: Rows, k: int | None = None, specimens: Indices | No
     `specimens` (n,) are replicates. If it is not given, rows that are nearly equal count as replicates.
     """
     chosen, place = _distinct_sample(values, specimens)
-    rows = qr_reduced(values[chosen] - np.median(values[chosen], axis=0))
+    rows = qr_reduced(_less_median(values[chosen]))
     if len(rows) < FEWEST_SPECIMENS:
         return None
     groups = _renumbered(group_replicates(rows) if specimens is None else specimens[chosen])
@@ -112,6 +112,12 @@ def robust_distances(values: Rows, k: int | None = None, specimens: Indices | No
         all_d2, all_q = Subspace.of(values[chosen[kept]], found.components, all_variances=False).distances(values)
         d2[others], q[others] = all_d2[others], all_q[others]
     return replace(found, d2=d2, q=q, regular=chosen[kept])
+
+
+def _less_median(rows: Matrix) -> Matrix:
+    """Subtracts each column's median. NumPy sorts the columns in a quarter of the time that its `median` takes."""
+    n, ordered = len(rows), np.sort(rows, axis=0)
+    return np.asarray(rows - (ordered[(n - 1) // 2] + ordered[n // 2]) / 2)
 
 
 def _renumbered(labels: Indices) -> Indices:
@@ -166,7 +172,7 @@ class _Sample:
         loadings = self.spherical_space.loadings
         scores = self.rows @ loadings.T
         residuals = self.rows - scores @ loadings
-        d2, q = mcd_distances(scores), q_residuals(residuals - np.median(residuals, axis=0))
+        d2, q = mcd_distances(scores), q_residuals(_less_median(residuals))
         return _fit_chi_squared(d2, 0)[0] * d2 + _fit_chi_squared(q, self.rounding)[0] * q
 
     def measure(self, kept: Mask, typical: Mask) -> RobustDistances:

@@ -39,3 +39,14 @@ def test_linked_rows_are_the_connected_components(seed):
     these, those = np.random.default_rng(seed).integers(200, size=(2, 150))
     expected = csgraph.connected_components(coo_array((np.ones(150), (these, those)), shape=(200, 200)), False)[1]
     assert connected_components(200, these, those).tolist() == expected.tolist()
+
+
+@pytest.mark.parametrize("k", [2, 12], ids=["clear components", "into the noise"])
+@pytest.mark.parametrize("far", [0, 1e7], ids=["centred", "far from the origin"])
+def test_a_subset_fitted_from_the_gram_matrix_agrees_with_scikit_learn(k, far):
+    values, rows = mixed(n=300, p=320).values, np.arange(300) % 5 > 0
+    values = values - values.mean(axis=0) + far
+    space, rival = Subspace.of_subset(values, rows, k, values @ values.T), PCA(k, svd_solver="full").fit(values[rows])
+    np.testing.assert_allclose(space.mean, rival.mean_, atol=1e-12)
+    np.testing.assert_allclose(space.eigenvalues[:k], rival.explained_variance_, rtol=1e-7)
+    np.testing.assert_allclose(space.loadings, rival.components_, atol=1e-6)
