@@ -8,6 +8,7 @@ import numpy as np
 from spectral_pca.analysis.core.arrays import Indices, Mask, Matrix, Vector
 from spectral_pca.analysis.io.table.grid import EMPTY, MISSING, NUMBER, WORD, Grid, take
 from spectral_pca.analysis.io.table.trend import Trend
+from spectral_pca.analysis.maps.positions import is_scanned_grid
 
 MOST_MIXED_COLUMNS = 4
 LONGEST_FRINGE = 30
@@ -158,7 +159,21 @@ def trimmed(block: Block) -> Block:
     stop = stop + int(words_below[0]) if len(words_below) else len(kinds)
     if stop - start < len(kinds):
         block = replace(block, rows=block.rows[start:stop])
+    if len(block.rows) > 2 and are_unlabelled_positions(block, block.rows[:2].tolist()):
+        block = replace(block, rows=block.rows[2:])
     return _without_fringes(block, first_column)
+
+
+def are_unlabelled_positions(block: Block, rows: list[int]) -> bool:
+    """Whether two lines are the x and y of a map: they form a grid, and have nothing, 0 or NaN over the axis."""
+    grid, spectra = block.grid, len(block.numeric) - 1
+    positions = []
+    for row in rows:
+        numbers = grid.numbers[row][grid.kinds[row] == NUMBER]
+        if not 1 < spectra <= len(numbers) <= spectra + 1 or numbers[:-spectra].any() or WORD in grid.kinds[row]:
+            return False
+        positions.append(numbers[-spectra:])
+    return len(positions) == 2 and is_scanned_grid(*positions)
 
 
 def _without_fringes(block: Block, first_column: int) -> Block:

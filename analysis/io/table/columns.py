@@ -8,6 +8,7 @@ from itertools import groupby
 import numpy as np
 
 from spectral_pca.analysis.core.arrays import Indices
+from spectral_pca.analysis.core.coordinates import position_headings
 from spectral_pca.analysis.core.names import distinct
 from spectral_pca.analysis.core.quantities import Quantity
 from spectral_pca.analysis.core.wording import listed
@@ -56,6 +57,9 @@ def read(header: Header, x_column: int | None, corrections: Corrections) -> Bloc
     axes = [] if x_column is None else [group.x for group in groups]
     used_columns = np.union1d(spectra, np.array(axes, np.intp)) if len(groups) > 1 else spectra
     notes += note_on_non_numbers(block.grid, block.rows, used_columns) + note_on_skipped_lines(block.grid, block.rows)
+    if header.unlabelled_position_rows and len(groups) == 1:
+        lines = listed(str(row + 1) for row in header.unlabelled_position_rows)
+        notes.append(f"Lines {lines} have no headings and form a grid, so they were taken as the X and Y of a map.")
     if header.heading_rows and corrections.spectrum_columns is None:
         notes += _empty_columns(header, spectra)
     return BlockReading("pairs" if len(groups) > 1 else "columns", parts, notes, header_rows, block.rows, spectra, axes)
@@ -129,6 +133,7 @@ def _names_and_metadata(header: Header, groups: list[Group]) -> tuple[list[str],
             lines[row] = cells
     margin = slice(first_x if is_axis_last else 0, first_x + 1)
     keys = {row: "" if len(groups) > 1 else next(filter(None, header.cells(row)[margin]), "") for row in lines}
+    keys |= dict(zip(header.unlabelled_position_rows, position_headings(""), strict=False))
     naming = [row for row in lines if row not in header.position_rows]
     named = max(naming, key=lambda row: _rank_as_names(header, row, keys[row], lines[row]), default=None)
     names = lines.pop(named) if named is not None else [""] * sum(len(group.spectra) for group in groups)

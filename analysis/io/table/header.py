@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from spectral_pca.analysis.core.coordinates import coordinate_in
-from spectral_pca.analysis.io.table.blocks import Block
+from spectral_pca.analysis.io.table.blocks import Block, are_unlabelled_positions
 from spectral_pca.analysis.io.table.grid import NUMBER, WORD
 from spectral_pca.analysis.io.table.headings import AxisHint, axis_hint, is_generic
 
@@ -47,7 +47,13 @@ class Header:
         grid = self.block.grid
         numeric = [row for row in self.rows if grid.number_counts[row] == len(self.block.numeric) - 1 > 1]
         coordinates = {row: found for row in numeric if (found := coordinate_in(grid.row(row, 1)[0]))}
-        return list(coordinates) if len(set(coordinates.values())) > 1 else []
+        return list(coordinates) if len(set(coordinates.values())) > 1 else self.unlabelled_position_rows
+
+    @cached_property
+    def unlabelled_position_rows(self) -> list[int]:
+        """The two lines just above the values, x first, if only their numbers show them to be a map's positions."""
+        rows = self.rows[:2][::-1]
+        return rows if are_unlabelled_positions(self.block, rows) else []
 
     @cached_property
     def _reach(self) -> int:

@@ -24,9 +24,13 @@ def wide(*columns, corner=None):
     return text([*[""] * (len(columns) if corner is None else corner), *AXIS], *np.column_stack([*columns, VALUES]))
 
 
+def in_columns(*header):
+    return text(*header, *np.column_stack([AXIS, VALUES.T]))
+
+
 def named(pattern):
     names = [pattern.format(x=x, y=y, i=i, j=j) for x, y, i, j in zip(X, Y, COLUMNS, LINES, strict=True)]
-    return text(["rel. 1/cm", *names], *np.column_stack([AXIS, VALUES.T]))
+    return in_columns(["rel. 1/cm", *names])
 
 
 LONG = text(*np.column_stack([X.repeat(40), Y.repeat(40), np.tile(AXIS, 12), VALUES.ravel()]))
@@ -38,7 +42,12 @@ EXPORTS = {
     "LabSpec, y first": (LABSPEC.format("YA", "XA") + wide(Y, X), "µm"),
     "WiRE": ("#X\t\t#Y\t\t#Wave\t\t#Intensity\n" + LONG, ""),
     "WiRE without headings": (LONG, ""),
-    "lines of positions": (text(["X (µm)", *X], ["Y (µm)", *Y], *np.column_stack([AXIS, VALUES.T])), "µm"),
+    "lines of positions": (in_columns(["X (µm)", *X], ["Y (µm)", *Y]), "µm"),
+    **{
+        f"unnamed lines, with {corner or 'nothing'} in the corner": (in_columns([corner, *X], [corner, *Y]), "")
+        for corner in ("", "0", "NaN")
+    },
+    "unnamed lines, with no corner": (in_columns(X, Y), ""),
     "WITec": (named("Scan_000_Spec.Data 1({i}/{j})"), "pixel"),
     "pairs in names": (named("Point ({x}, {y})"), ""),
     "labels in names": (named("X={x} µm Y={y} µm"), "µm"),
