@@ -97,6 +97,9 @@ class _StoppableFile(io.BytesIO):
             checkpoint()
         return super().write(content)
 
+    def close(self) -> None:
+        """Stays open. After an error XlsxWriter abandons its ZipFile, which still writes when it is collected."""
+
 
 class _AllDigits(float):
     """XlsxWriter formats a number to 16 digits, and a float64 can need 17."""

@@ -1,6 +1,7 @@
 """A full disk, a full temporary folder, damaged pages and a read-only store: the message, /healthz and recovery."""
 
 import errno
+import gc
 import io
 import os
 import shutil
@@ -265,6 +266,7 @@ def assert_that_the_temporary_folder_is_named(lab):
     assert all("temporary folder is full" in reply.json["error"] for reply in replies)
     with pytest.raises(UserError, match="temporary folder is full"):
         workbook_bytes({"Sheet": (["a"], [[1.0]])})
+    gc.collect()
 
 
 def test_a_full_temporary_folder_is_named_until_it_has_space(sqlite_lab, monkeypatch):
@@ -278,7 +280,7 @@ def test_a_full_temporary_folder_is_named_until_it_has_space(sqlite_lab, monkeyp
     assert health_of(sqlite_lab) == (200, "")
 
 
-@pytest.mark.filterwarnings("ignore::ResourceWarning", "ignore::pytest.PytestUnraisableExceptionWarning")
+@pytest.mark.filterwarnings("ignore::ResourceWarning", "error::pytest.PytestUnraisableExceptionWarning")
 def test_a_temporary_folder_on_a_really_full_disk_is_named(sqlite_lab, small_disk, monkeypatch):
     monkeypatch.setattr("werkzeug.test.TemporaryFile", lambda _: io.BytesIO())  # for the test client itself
     monkeypatch.setattr(tempfile, "tempdir", str(small_disk))
