@@ -1,6 +1,6 @@
 """What all our scikit-learn estimators share: the recipe's parameters, and matching new spectra to the training set."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -14,7 +14,7 @@ from spectral_pca.analysis.core.arrays import Vector
 from spectral_pca.analysis.core.spectra import Spectra
 from spectral_pca.analysis.core.wording import listed
 from spectral_pca.analysis.preprocessing.recipe import Recipe, Scale
-from spectral_pca.api.arguments import as_steps, as_wavelength_selection
+from spectral_pca.api.arguments import as_names, as_steps, as_wavelength_selection
 from spectral_pca.api.conversion import SpectraLike, Table
 from spectral_pca.api.messages import warn
 
@@ -35,11 +35,14 @@ class SpectraEstimator(BaseEstimator):
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "notes_")
 
-    def _start_fit(self, X: SpectraLike) -> tuple[Spectra, Recipe, list[str]]:
+    def _start_fit(
+        self, X: SpectraLike, exclude: Iterable[str] = (), held_out: Iterable[str] = ()
+    ) -> tuple[Spectra, Recipe, list[str]]:
         """The training spectra, the recipe and any notes. The estimator counts as unfitted until `_finish_fit`."""
         for name in [name for name in vars(self) if name.endswith("_") and not name.startswith("_")]:
             delattr(self, name)
         recipe = Recipe(as_steps(self.steps), as_wavelength_selection(self.wavelengths), self.scale)
+        recipe = replace(recipe, exclude=as_names(exclude), held_out=as_names(held_out))
         table = Table.of(X).with_axis(self.x)
         if len(table.values) < 2:
             raise ValueError(f"Fitting needs at least 2 spectra, one in each row, but n_samples={len(table.values)}.")

@@ -1,14 +1,12 @@
 """`MCR`: the dashboard's curve resolution, as a scikit-learn transformer."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import TransformerMixin
 from sklearn.utils.validation import check_array, check_is_fitted
-from threadpoolctl import threadpool_limits
 
 from spectral_pca.analysis.core.arrays import Matrix
 from spectral_pca.analysis.mixtures.curve_resolution import Settings, resolve
@@ -16,7 +14,7 @@ from spectral_pca.analysis.mixtures.curve_resolution.als import MOST_ROUNDS
 from spectral_pca.analysis.mixtures.curve_resolution.ambiguity import Ambiguity
 from spectral_pca.analysis.mixtures.curve_resolution.known import preprocessed_values
 from spectral_pca.analysis.mixtures.curve_resolution.wording import warnings_about
-from spectral_pca.api.arguments import as_names, is_whole_number
+from spectral_pca.api.arguments import is_whole_number
 from spectral_pca.api.conversion import SpectraLike
 from spectral_pca.api.estimator import SpectraEstimator
 from spectral_pca.api.messages import as_value_error, warn
@@ -121,8 +119,7 @@ class MCR(TransformerMixin, SpectraEstimator):
         order_by = "" if self.order_by == "-" else self.order_by
         settings = Settings(k and int(k), self.non_negative, self.closure, self.unimodal, order_by, self.max_iter)
         with as_value_error():
-            spectra, recipe, notes = self._start_fit(X)
-            recipe = replace(recipe, exclude=as_names(exclude))
+            spectra, recipe, notes = self._start_fit(X, exclude)
             found = resolve(spectra, recipe, settings, None if self.known is None else self._matched(self.known))
         self._found = found
         self.x_, self.components_, self.amounts_ = found.x, found.spectra, found.amounts
@@ -178,8 +175,7 @@ class MCR(TransformerMixin, SpectraEstimator):
             `.is_open` says that some band has no end. None if spectra may be negative, or the species aren't distinct.
         """
         check_is_fitted(self)
-        with threadpool_limits(1):  # in thousands of small systems, several threads would only wait for each other
-            return self._found.ambiguity()
+        return self._found.ambiguity()
 
     def get_feature_names_out(self, input_features: ArrayLike | None = None) -> NDArray[np.object_]:
         """The names of the amounts' columns: those of any known spectra, and then "Species 2" and so on.

@@ -17,7 +17,7 @@ from spectral_pca.analysis.pca.hotelling_t2_and_q import DistanceLimits
 from spectral_pca.analysis.pca.results.result import PcaResult
 from spectral_pca.analysis.pca.results.run import run_pca, with_new_spectra
 from spectral_pca.analysis.preprocessing.recipe import Scale
-from spectral_pca.api.arguments import as_list, as_names, is_whole_number
+from spectral_pca.api.arguments import as_list, is_whole_number
 from spectral_pca.api.conversion import SpectraLike
 from spectral_pca.api.estimator import SpectraEstimator
 from spectral_pca.api.messages import as_value_error, warn
@@ -112,8 +112,7 @@ class PCA(TransformerMixin, SpectraEstimator):
         if not all(is_whole_number(component) and component >= 1 for component in flip):
             raise ValueError(f"flip has to list components by their numbers, counted from 1, and it is {self.flip!r}.")
         with as_value_error():
-            spectra, recipe, notes = self._start_fit(X)
-            recipe = replace(recipe, exclude=as_names(exclude), held_out=as_names(held_out))
+            spectra, recipe, notes = self._start_fit(X, exclude, held_out)
             flips = tuple(int(component) - 1 for component in flip)
             result = run_pca("", spectra, recipe, k and int(k), flips, self.replicate_column)
         self._result = replace(result, cached=no_cache)  # the cache holds a copy of the spectra for every step

@@ -22,7 +22,7 @@ from spectral_pca.analysis.regression.cross_validation import FOLDS
 from spectral_pca.analysis.regression.fitting import Method
 from spectral_pca.analysis.regression.model import Calibration, Predictions
 from spectral_pca.analysis.regression.run import run_calibration
-from spectral_pca.api.arguments import FilePath, as_names, as_path, is_whole_number
+from spectral_pca.api.arguments import FilePath, as_path, is_whole_number
 from spectral_pca.api.conversion import SpectraLike
 from spectral_pca.api.estimator import SpectraEstimator
 from spectral_pca.api.messages import as_value_error, warn
@@ -121,8 +121,7 @@ class _Regressor(RegressorMixin, SpectraEstimator):
         self
         """
         with as_value_error():
-            spectra, recipe, notes = self._start_fit(X)
-            recipe = replace(recipe, exclude=as_names(exclude))
+            spectra, recipe, notes = self._start_fit(X, exclude)
             spectra, response = self._with_response(spectra, y)
             components, folds = self._checked_components(), self._checked_folds()
             result = run_calibration(

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from typing import Any
 
 import click
-from threadpoolctl import threadpool_limits
 
 from spectral_pca.analysis.core.limits import Limits
 from spectral_pca.analysis.core.wording import number
@@ -49,8 +48,7 @@ def resolve(
     known = load_new_spectra(known_files, [loaded.spectra], limits, saved.corrections) if known_files else None
     asked = Settings(order_by="" if order_by == "-" else order_by, **settings)
     found = curve_resolution.resolve(loaded.spectra, saved.recipe, asked, known.spectra if known else None)
-    with threadpool_limits(1):  # in thousands of small systems, several threads would only wait for each other
-        bands = found.ambiguity()
+    bands = found.ambiguity()
     notes = [*wording.warnings_about(found), *loaded.notes, *(known.notes if known else ()), *found.notes]
     return Answer(lambda: _json_entries(found, bands), lambda: _summary_lines(found, bands), notes)
 

@@ -9,6 +9,7 @@ from spectral_pca.analysis.core.caching import ResultCache, no_cache
 from spectral_pca.analysis.core.errors import UserError
 from spectral_pca.analysis.core.progress import checkpoint
 from spectral_pca.analysis.core.spectra import Spectra
+from spectral_pca.analysis.core.threads import one_blas_thread
 from spectral_pca.analysis.core.wording import count, listed
 from spectral_pca.analysis.mixtures.curve_resolution.als import MOST_ROUNDS, Constraints, Solution, alternate
 from spectral_pca.analysis.mixtures.curve_resolution.ambiguity import Ambiguity, Band, ambiguity
@@ -107,7 +108,8 @@ class Resolved:
         absorbed = np.sqrt(n * p / max((n - k) * (p - k), 1))
         by_sample, by_wavelength = (absorbed * np.maximum(each, usual) for each in (self.residual_sizes, self.noise))
         noise = by_sample[self.order], by_wavelength
-        found = ambiguity(self.amounts[self.order], self.spectra, noise, len(self.known), self.constraints)
+        with one_blas_thread():
+            found = ambiguity(self.amounts[self.order], self.spectra, noise, len(self.known), self.constraints)
         back = np.argsort(self.order)
         return replace(found, amounts=Band(found.amounts.low[back], found.amounts.high[back]))
 
