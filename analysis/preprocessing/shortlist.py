@@ -37,6 +37,10 @@ def steps_in_words(recipe: Recipe) -> str:
     return ", ".join(map(_step_in_words, recipe.active_steps)) or "No preprocessing"
 
 
+def steps_in_a_sentence(recipe: Recipe) -> str:
+    return steps_in_words(recipe) if recipe.active_steps else "no preprocessing"
+
+
 def _step_in_words(step: Step) -> str:
     if not isinstance(step, SavitzkyGolay):
         return step.title

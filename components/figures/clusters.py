@@ -23,6 +23,7 @@ from spectral_pca.components.figures.base import (
     packed,
 )
 from spectral_pca.components.figures.colouring import Look
+from spectral_pca.components.figures.legend import line_entry
 from spectral_pca.components.figures.scores import outline
 
 SIGMAS = {1: "solid", 2: "dash", 3: "dot"}
@@ -58,9 +59,7 @@ def clusters_figure(
         xy = placed(verdicts.scores, len(library.classes))
         stars = points.unknowns(verdicts.samples, xy, rows, point_count)
         traces.append(points.named(stars, verdicts.samples, xy, placed(model.pca.scores, 0)))
-    for sigmas, dash in SIGMAS.items():
-        sample = {"x": [None], "y": [None], "line": {"color": GREY, "width": 1, "dash": dash}}
-        traces.append({"type": "scatter", "mode": "lines", "name": f"{sigmas} sigma", **sample})
+    traces += [line_entry(f"{sigmas} sigma", GREY, 1, dash) for sigmas, dash in SIGMAS.items()]
     titles = [component_title(model.pca, component) for component in axes]
     up = axis(titles[1]) if len(axes) == 2 else axis(showticklabels=False, showgrid=False, zeroline=False)
     legend = legend_beside() | {"itemsizing": "trace"}  # otherwise the rings' dashes become blocks

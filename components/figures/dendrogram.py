@@ -9,6 +9,7 @@ from spectral_pca.analysis.clustering.grouping import Grouping
 from spectral_pca.analysis.clustering.tree import Tree
 from spectral_pca.analysis.core.wording import count
 from spectral_pca.components.figures.base import ACCENT, GREY, MARGIN, Figure, Trace, axis, escaped, faded, figure, line
+from spectral_pca.components.figures.legend import line_entry
 from spectral_pca.components.figures.names import shortened_names
 
 # Both are our choice, for a plot about 500 pixels wide. Lower merges are left out, so a tip may hold several spectra.
@@ -67,6 +68,10 @@ def dendrogram_figure(
     is_named = len(samples) <= MOST_NAMED
     ticks = {"tickvals": dots["x"], "ticktext": shortened_names(titles), "tickangle": -90, "automargin": True}
     cut = {"type": "line", "xref": "paper", "x0": 0, "x1": 1, "y0": level, "y1": level}
+    legend = [
+        line_entry(name, colour) | {"meta": {"class": escaped(name)}}
+        for name, colour in zip(names, colours, strict=True)
+    ]
     return figure(
         [curve(halo, faded(ACCENT, 0.3), 7), *(curve(path, colour, 1.5) for colour, path in paths.items()), dots],
         # Without a stated type, the browser's sketch, which knows no named ticks, leaves this plot to Plotly.
@@ -84,7 +89,7 @@ def dendrogram_figure(
         shapes=[cut | {"line": {"color": GREY, "width": 1.5, "dash": "dash"}}],
         margin=MARGIN | {"b": 10},
         meta={
-            "key": {"data": [_key_entry(name, colour) for name, colour in zip(names, colours, strict=True)]},
+            "key": {"data": legend},  # for a saved figure; on the page, the score plot's legend serves
             "dendrogram": {
                 "level": level,
                 "groups": grouping.n_groups,
@@ -93,11 +98,6 @@ def dendrogram_figure(
             },
         },
     )
-
-
-def _key_entry(name: str, colour: str) -> Trace:
-    """For the legend of a saved figure. On the page, the score plot's serves the dendrogram too."""
-    return line(np.full(1, np.nan), np.full(1, np.nan), name, colour) | {"meta": {"class": escaped(name)}}
 
 
 def _arranged(tree: Tree) -> tuple[list[int], dict[int, float], dict[int, int]]:

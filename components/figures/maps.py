@@ -34,6 +34,7 @@ from spectral_pca.components.figures.base import (
     packed,
 )
 from spectral_pca.components.figures.colouring import RAMP, Colouring
+from spectral_pca.components.figures.legend import square_entry
 from spectral_pca.components.figures.markers import colour_bar, colour_scale
 from spectral_pca.components.figures.names import shortened, shortened_names
 
@@ -80,7 +81,7 @@ def map_figure(pixels: Pixels, shown: Variable, full_range: bool = False, doubtf
     trace = _heatmap(pixels, image) | {"coloraxis": "coloraxis"} | _hover(pixels, ending="<br>%{z:.4g}")
     if doubtful is None or not doubtful.any():
         return _map(pixels, trace, [], coloraxis=scale)
-    above = [*_greyed(pixels, doubtful, 0.75), _key("Not to be trusted", GREY)]
+    above = [*_greyed(pixels, doubtful, 0.75), square_entry("Not to be trusted", GREY)]
     legend = legend_above() | {"x": 1, "xanchor": "right", "itemclick": False, "itemdoubleclick": False}
     return _map(pixels, trace, above, coloraxis=scale, showlegend=True, legend=legend)
 
@@ -100,7 +101,7 @@ def class_map_figure(pixels: Pixels, colouring: Colouring) -> Figure:
     trace = _heatmap(pixels, indices[pixels.map.raster.rows]) | scale | _hover(pixels, colouring.labels)
     names = shortened_names([name for name, _ in members])
     keys = [
-        _key(name, colour) | {"meta": {"members": rows, "class": escaped(whole_name)}}
+        square_entry(name, colour) | {"meta": {"members": rows, "class": escaped(whole_name)}}
         for name, ((whole_name, colour), rows) in zip(names, members.items(), strict=True)
     ]
     return _map(pixels, trace, keys, **_legend(colouring.column or ""))
@@ -117,7 +118,7 @@ def rgb_map_figure(pixels: Pixels, shown: Sequence[Variable | None], full_range:
             low, high = colour_range(image, full_range)
             rgba[..., channel] = np.rint(255 * np.nan_to_num((image - low) / (high - low)).clip(0, 1))
             rgba[~np.isnan(image), 3] = 255
-            keys.append(_key(shortened(each.title, 24), colour))
+            keys.append(square_entry(shortened(each.title, 24), colour))
     return _true_colour_map(pixels, rgba, keys)
 
 
@@ -129,7 +130,7 @@ def blended_map_figure(pixels: Pixels, shown: Sequence[Variable], colours: Seque
     weights = np.nan_to_num(levels).clip(0, 1) ** 3 + 1e-9  # cubed, or most mixtures would look grey
     rgb = weights @ [list(bytes.fromhex(colour[1:])) for colour in colours] / weights.sum(axis=-1, keepdims=True)
     rgba = np.dstack([np.rint(rgb), 255 * ~np.isnan(images[0])]).astype(np.uint8)
-    keys = [_key(shortened(each.title, 24), colour) for each, colour in zip(shown, colours, strict=True)]
+    keys = [square_entry(shortened(each.title, 24), colour) for each, colour in zip(shown, colours, strict=True)]
     return _true_colour_map(pixels, rgba, keys)
 
 
@@ -204,9 +205,3 @@ def _hover(pixels: Pixels, labels: Sequence[str] = (), ending: str = "") -> Trac
         captions = [f"{name}{escaped(label)}<br>" for name, label in zip(captions, labels, strict=False)]
     text = np.array([*captions, ""], dtype=object)[pixels.map.raster.rows]
     return {"text": text.tolist(), "hovertemplate": "%{text}" + template}
-
-
-def _key(name: str, colour: str) -> Trace:
-    """An entry of the legend."""
-    marker = {"symbol": "square", "color": colour, "size": 9}
-    return {"type": "scatter", "mode": "markers", "x": [None], "y": [None], "name": escaped(name), "marker": marker}

@@ -53,7 +53,7 @@ def _free_sides(peaks: Matrix, signs: Vector, size: Vector) -> dict[int, tuple[i
         for across in (0, -1, 1):
             centre = peak + np.array([across, sign]) * size / 2
             is_inside = size[0] / 2 <= centre[0] <= 1 - size[0] / 2
-            if is_inside and (np.abs(taken - centre) > size).any(axis=1).all():
+            if is_inside and _is_clear_of(taken, centre, size):
                 sides[index], taken = (across, sign), np.vstack([taken, centre])
                 break
     return sides
@@ -63,9 +63,13 @@ def apart(centres: Matrix, size: Vector) -> list[int]:
     """Which of the labels of that size (2,), centred at centres (m, 2), overlap no earlier one that is kept."""
     kept: list[int] = []
     for index, centre in enumerate(centres):
-        if (np.abs(centres[kept] - centre) > size).any(axis=1).all():
+        if _is_clear_of(centres[kept], centre, size):
             kept.append(index)
     return kept
+
+
+def _is_clear_of(others: Matrix, centre: Vector, size: Vector) -> bool:
+    return bool((np.abs(others - centre) > size).any(axis=1).all())
 
 
 def labels_beside(points: Matrix, texts: list[str], sides: Matrix, marker: Trace) -> Trace:

@@ -9,7 +9,7 @@ from dash import html
 from dash.development.base_component import Component
 
 from spectral_pca.analysis.preprocessing.recipe import Recipe
-from spectral_pca.analysis.preprocessing.shortlist import shortlist, steps_in_words
+from spectral_pca.analysis.preprocessing.shortlist import shortlist, steps_in_a_sentence, steps_in_words
 from spectral_pca.components.framework import params
 from spectral_pca.components.framework.context import Context
 from spectral_pca.components.framework.view import Param, View
@@ -75,7 +75,7 @@ class SearchEntry:
         if is_in_use(chosen, current):
             advice = [html.P("Keep the recipe in use. None with more steps is clearly better.")]
         else:
-            advice = [html.P(button(f"Use {_in_a_sentence(chosen)}", applies(chosen), "primary small"))]
+            advice = [html.P(button(f"Use {steps_in_a_sentence(chosen)}", applies(chosen), "primary small"))]
         lines = [
             [_name(recipe, applies(recipe), recipe == chosen, is_in_use(recipe, current)), *cells]
             for recipe, cells in rows
@@ -91,10 +91,6 @@ class SearchEntry:
 
 def is_in_use(tried: Recipe, current: Recipe) -> bool:
     return tried.active_steps == current.active_steps
-
-
-def _in_a_sentence(recipe: Recipe) -> str:
-    return steps_in_words(recipe) if recipe.steps else "no preprocessing"
 
 
 def _name(recipe: Recipe, applies: Behaviour, is_chosen: bool, in_use: bool) -> list[Component | None]:

@@ -5,7 +5,7 @@ from dash.development.base_component import Component
 
 from spectral_pca.analysis.core.wording import count, listed
 from spectral_pca.analysis.preprocessing.recipe import Recipe
-from spectral_pca.analysis.preprocessing.shortlist import steps_in_words
+from spectral_pca.analysis.preprocessing.shortlist import steps_in_a_sentence
 from spectral_pca.components.framework import params
 from spectral_pca.components.framework.context import Context
 from spectral_pca.components.widgets.controls import button, clears, link_to_page
@@ -24,6 +24,6 @@ def recipe_line(context: Context) -> Component:
 
 
 def recipe_in_words(recipe: Recipe) -> str:
-    steps = steps_in_words(recipe) if recipe.active_steps else "no preprocessing"
     scale = "" if recipe.scale == "none" else f"; {recipe.scale.capitalize()} scaling"
-    return f"{steps}; {recipe.wavelengths.in_words() if str(recipe.wavelengths) else 'all wavelengths'}{scale}"
+    wavelengths = recipe.wavelengths.in_words() if str(recipe.wavelengths) else "all wavelengths"
+    return f"{steps_in_a_sentence(recipe)}; {wavelengths}{scale}"
