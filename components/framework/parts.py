@@ -45,7 +45,8 @@ class Page:
 
     If a page `needs_data` and no data set is open, its `example` is opened. Without an example, its `start` page or the
     home page is shown instead. `marks` replace the marks that are registered with `mark`. `takes_data` returns the view
-    to show when the user opens another data set while on this page. Links to its `former_paths` open it too.
+    to show when the user opens another data set while on this page. A data set of one spectrum goes to the saved
+    models instead, unless the page `uses_one_spectrum`. Links to its `former_paths` open it too.
     """
 
     path: str
@@ -55,6 +56,7 @@ class Page:
     example: str = ""
     marks: Mapping[str, Part] = field(default_factory=dict)
     takes_data: Action | None = None
+    uses_one_spectrum: Callable[[Context], bool] = lambda context: False
     former_paths: tuple[str, ...] = ()
     start: "Page | None" = None
 

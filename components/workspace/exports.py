@@ -1,10 +1,6 @@
-"""The Export menu and its files, and the link that Share copies."""
+"""The files of the Export menu, and the link that Share copies."""
 
 from pathlib import PurePath
-
-import dash_mantine_components as dmc
-from dash import html
-from dash.development.base_component import Component
 
 from spectral_pca.analysis.core.errors import UserError
 from spectral_pca.analysis.core.names import distinct
@@ -12,25 +8,21 @@ from spectral_pca.analysis.io.export.aligned import aligned_csv, aligned_workboo
 from spectral_pca.analysis.io.export.tables import csv_bytes, workbook_bytes
 from spectral_pca.analysis.pca.results.result import PcaResult
 from spectral_pca.analysis.pca.results.tables import results_sheets
-from spectral_pca.analysis.preprocessing.recipe_file import command_line
 from spectral_pca.components.framework import params
 from spectral_pca.components.framework.context import Context
 from spectral_pca.components.framework.fields import UNEXPECTED_REQUEST, Fields
-from spectral_pca.components.framework.parts import DOWNLOADS, PATH, STORE, Props, download, part
+from spectral_pca.components.framework.parts import DOWNLOADS, download
 from spectral_pca.components.framework.variables import kind_and_which, variable
 from spectral_pca.components.framework.view import View
 from spectral_pca.components.report import files
 from spectral_pca.components.report.document import report, report_without_pca
 from spectral_pca.components.report.notebook import ALIGNED, UNKNOWNS, notebook_files
 from spectral_pca.components.report.plots import PlotOptions
-from spectral_pca.components.widgets.controls import downloads, menu_heading, menu_item
-from spectral_pca.components.workspace.pca_context import REPLICATES, PcaContext, replicates_asked
+from spectral_pca.components.workspace.pca_context import PcaContext
 from spectral_pca.components.workspace.recipes import saved_corrections
 from spectral_pca.components.workspace.topics import (
-    EXPORT_MENU,
     file_name,
     topic_chapters,
-    topic_entries,
     topic_tables,
     topics_of,
 )
@@ -38,54 +30,6 @@ from spectral_pca.service.access import visitor
 
 _PCA_TABLES = ("scores", "loadings", "variance", "preprocessed")
 _REPORT, _WORKBOOK = "report.html", "results.xlsx"
-
-
-@part(
-    EXPORT_MENU,
-    follows=[params.DATA, params.UNKNOWNS, REPLICATES, STORE, PATH, *topic_entries()],
-)
-def draw_menu(context: Context) -> Props:
-    if not (context.has_data or topics_of(context)):
-        return {"children": menu_item("Open a data set first", {"disabled": True})}
-    columns = [_result_items(context), *([_spectra_and_repeat_items(context)] if context.has_data else [])]
-    return {"children": html.Div([html.Div(items) for items in columns], className="menu-columns")}
-
-
-def _result_items(context: Context) -> list[Component]:
-    items = [
-        menu_heading("Results"),
-        menu_item("Report", downloads("report"), "One HTML file, to read offline or print"),
-        menu_item("Workbook", downloads("workbook"), "All results, for Excel"),
-        menu_item("Everything", downloads("everything"), "All these files in one zip"),
-    ]
-    for topic in topics_of(context):
-        entries = [*((f"{table.title}, as CSV", table.name) for table in topic.tables), *topic.files]
-        if entries:
-            items += [menu_heading(topic.title), *(menu_item(label, downloads(name)) for label, name in entries)]
-    if context.has_data:
-        items += [menu_heading("PCA tables, as CSV")]
-        items += [menu_item(name.capitalize(), downloads(name)) for name in ("scores", "loadings", "variance")]
-    return items
-
-
-def _spectra_and_repeat_items(context: Context) -> list[Component]:
-    """The command reads the aligned table, because it includes all corrections and edits."""
-    table, unknowns = file_name(context.dataset.name, ALIGNED), file_name(context.dataset.name, UNKNOWNS)
-    projects = bool(context.view[params.UNKNOWNS])
-    command = command_line([table], files.RECIPE, [unknowns] if projects else [], replicates_asked(context))
-    words = [html.Span(f"{word} ") for word in command.split(" ")]  # so that no line breaks inside an option
-    copies = [html.Span("Copy the command for the PCA", className="copies icon icon-copy"), html.Code(words)]
-    return [
-        menu_heading("Spectra"),
-        menu_item("Aligned table, as CSV", downloads("aligned-csv"), table),
-        menu_item("Aligned table, for Excel", downloads("aligned-workbook")),
-        *([menu_item("Unknowns, as CSV", downloads("unknowns-csv"), unknowns)] if projects else []),
-        menu_item("Preprocessed spectra, as CSV", downloads("preprocessed")),
-        menu_heading("Repeat these numbers"),
-        menu_item("Notebook", downloads("notebook"), "For Jupyter, in a zip with the spectra"),
-        menu_item("Recipe file", downloads("recipe"), files.RECIPE),
-        dmc.MenuItem(copies, className="command", **{"data-copy": command}),
-    ]
 
 
 def _add_pca_table(name: str) -> None:

@@ -15,7 +15,19 @@ from spectral_pca.components.framework.parts import Page, Part, Props
 from spectral_pca.components.framework.view import Param, View
 from spectral_pca.components.widgets.controls import labelled
 from spectral_pca.components.widgets.view_switch import Views, view_switch
-from spectral_pca.service.access import visitor
+from spectral_pca.components.workspace import pca_params
+from spectral_pca.components.workspace.reopening import reopened
+
+_OF_THE_DATA_SET: tuple[Param[Any], ...] = (
+    *params.RECIPE,
+    pca_params.FLIPS,
+    pca_params.COMPONENTS,
+    pca_params.AXES,
+    pca_params.ADDED_LOADINGS,
+    *pca_params.FREE_AXES,
+    params.COLOUR,
+    params.BANDS,
+)
 
 
 @dataclass(frozen=True)
@@ -39,13 +51,22 @@ class Tab:
             return html.Div([heading, self.switch(path, *controls()), *body()], className=classes)
 
         selection = Part(_selection, frozenset({params.SELECTED.name}))
-        return Page(path, title, layout, needs_data=False, marks={"selection": selection}, takes_data=self._open)
+        return Page(
+            path,
+            title,
+            layout,
+            needs_data=False,
+            marks={"selection": selection},
+            takes_data=self._open,
+            uses_one_spectrum=lambda context: True,
+        )
 
     def _open(self, context: Context, fields: Fields) -> View:
-        """Opens another data set. The models and the references stay open, so that they can be used on it."""
-        view, id_ = context.view, visitor().open(fields.text("id")).id
+        """Opens another data set with the recipe that it last had. Models and references stay open."""
+        view, last = context.view, reopened(fields.text("id"))
         own_references = view[params.REFERENCES] != f"{view[params.DATA]}-references"  # an example's close with it
-        return view.only(*self.kept, *([params.REFERENCES] if own_references else [])).having(params.DATA, id_)
+        kept = view.only(*self.kept, *([params.REFERENCES] if own_references else []))
+        return kept.edited({param.name: last.text(param) for param in (params.DATA, *_OF_THE_DATA_SET)})
 
 
 def captioned(caption: str, control: Component) -> Component:

@@ -3,19 +3,19 @@
 import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from spectral_pca.analysis.core.errors import UserError
 from spectral_pca.analysis.io.export.tables import Table, csv_bytes
-from spectral_pca.components.framework.context import Context
+from spectral_pca.components.framework.context import Context, MethodContext
 from spectral_pca.components.framework.fields import Fields
-from spectral_pca.components.framework.parts import PARTS, download
+from spectral_pca.components.framework.parts import download
 from spectral_pca.components.framework.view import Param
 from spectral_pca.components.report.notebook import Chapter
 from spectral_pca.components.report.sections import Block, Section
 
-EXPORT_MENU = "export-menu"
 _LONGEST_STEM = 40  # our choice, so that file names fit the menu
 
 
@@ -27,13 +27,23 @@ class ExportTable:
     title: str
     make: Callable[[Context], Table]
 
-    def or_reason(self, context: Context) -> Table:
+
+class _Tables(MethodContext):
+    """Makes each table once, although the zip needs it for a CSV file, the workbook and the notebook."""
+
+    @cached_property
+    def _made(self) -> dict[ExportTable, Table]:
+        return {}
+
+    def __getitem__(self, table: ExportTable) -> Table:
         """The table or, if it can't be computed, one that holds the reason."""
-        try:
-            header, rows = self.make(context)
-            return header, list(rows)
-        except UserError as error:
-            return ["These results could not be computed."], [[str(error)]]
+        if table not in self._made:
+            try:
+                header, rows = table.make(self.context)
+                self._made[table] = header, list(rows)
+            except UserError as error:
+                self._made[table] = ["These results could not be computed."], [[str(error)]]
+        return self._made[table]
 
 
 @dataclass(frozen=True)
@@ -73,7 +83,7 @@ class Topic:
             self.title,
             [f"{name} = pd.read_csv({file!r})\n{name}" for file, name in names.items()],
             "These are the page's results. They don't change if you change the cells above.",
-            {f"{table.name}.csv": csv_bytes(*table.or_reason(context)) for table in self.tables},
+            {f"{table.name}.csv": csv_bytes(*_Tables.of(context)[table]) for table in self.tables},
         )
 
 
@@ -85,13 +95,6 @@ def add_topic(topic: Topic) -> None:
     TOPICS.append(topic)
     for table in topic.tables:
         _add_download(topic, table)
-    if menu := PARTS.get(EXPORT_MENU):
-        PARTS[EXPORT_MENU] = replace(menu, follows=menu.follows | {param.name for param in topic.follows})
-
-
-def topic_entries() -> list[Param[Any]]:
-    """The entries that the topics added so far follow. Those of later topics are added to the menu's as they come."""
-    return [param for topic in TOPICS for param in topic.follows]
 
 
 def topics_of(context: Context) -> list[Topic]:
@@ -101,7 +104,7 @@ def topics_of(context: Context) -> list[Topic]:
 
 
 def topic_tables(context: Context) -> dict[ExportTable, Table]:
-    return {table: table.or_reason(context) for topic in topics_of(context) for table in topic.tables}
+    return {table: _Tables.of(context)[table] for topic in topics_of(context) for table in topic.tables}
 
 
 def topic_chapters(context: Context) -> list[Chapter]:

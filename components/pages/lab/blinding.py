@@ -57,7 +57,14 @@ def take_data(context: Context, fields: Fields) -> View:
     )
 
 
-PAGE = Page(BLINDING, "Make blind unknowns", layout, needs_data=False, takes_data=take_data)
+PAGE = Page(
+    BLINDING,
+    "Make blind unknowns",
+    layout,
+    needs_data=False,
+    takes_data=take_data,
+    uses_one_spectrum=lambda context: True,
+)
 
 
 @part("blinding", follows=[STORE, ROOM, HIDDEN, REPLICATES, params.DATA, params.SELECTED])

@@ -1,5 +1,7 @@
 """The Classes tab: the training controls, and beside them the library with its cross-validation results."""
 
+from dataclasses import replace
+
 from dash import html
 from dash.development.base_component import Component
 
@@ -53,7 +55,10 @@ def _body() -> list[Component]:
     ]
 
 
-PAGE = page(CLASSES, lambda: [library_menu(), method_select(), level_select()], _body)
+PAGE = replace(
+    page(CLASSES, lambda: [library_menu(), method_select(), level_select()], _body),
+    uses_one_spectrum=lambda context: False,  # one spectrum can't train a class
+)
 
 
 @LIBRARY_PANEL.part("library-header", LIBRARIES.renaming, STORE)

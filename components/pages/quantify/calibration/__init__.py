@@ -30,6 +30,7 @@ from spectral_pca.components.workspace import spectra
 from spectral_pca.components.workspace.layout import workspace
 from spectral_pca.components.workspace.links import CALIBRATION, PREDICT, RESPONSE
 from spectral_pca.components.workspace.reopening import reopened
+from spectral_pca.components.workspace.roles import project
 from spectral_pca.components.workspace.source_menus import data_menu, upload_button
 from spectral_pca.components.workspace.start_screen import example_card, start_screen
 from spectral_pca.components.workspace.toolbar import toolbar
@@ -50,13 +51,28 @@ def _layout() -> Component:
     return html.Div(page, className="calibration")
 
 
+def _is_calibrating(context: Context) -> bool:
+    return context.has_data and bool(context.view[RESPONSE])
+
+
 def _open(context: Context, fields: Fields) -> View:
-    return reopened(fields.text("id")).at(CALIBRATION)
+    """One spectrum is an unknown for the model on screen. Several are a data set to calibrate on."""
+    view = reopened(fields.text("id"))
+    if _is_calibrating(context) and len(Context(view).spectra) == 1:
+        return project(context, fields)
+    return view.at(CALIBRATION)
 
 
 # Another title makes the browser draw the page afresh when a data set is opened.
 _START = QUANTIFY.page(CALIBRATION, list, lambda: [html.Div(id="calibration-start")])
-PAGE = Page(CALIBRATION, "Calibration", _layout, takes_data=_open, start=replace(_START, title="Quantify"))
+PAGE = Page(
+    CALIBRATION,
+    "Calibration",
+    _layout,
+    takes_data=_open,
+    uses_one_spectrum=_is_calibrating,
+    start=replace(_START, title="Quantify"),
+)
 
 
 @part("calibration-start", follows=[STORE])
