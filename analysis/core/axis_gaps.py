@@ -15,7 +15,7 @@ def axis_gaps(x: Vector) -> Mask:
     An interval is compared with the second longest of the ten around it, so that one gap doesn't hide the next.
     """
     steps = np.diff(x)
-    if len(steps) < 4:
+    if len(steps) < 4 or steps.max() <= _GAP_RATIO * steps.min():
         return np.zeros(len(steps), dtype=bool)
     neighbours = np.delete(sliding_window_view(np.pad(steps, 5), 11), 5, axis=1)
     return steps > _GAP_RATIO * np.sort(neighbours, axis=1)[:, -2]

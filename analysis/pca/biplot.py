@@ -3,6 +3,7 @@
 The scaling is Gabriel's (1971) principal component biplot, as described in R's documentation of `biplot.princomp`.
 """
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -42,9 +43,10 @@ def turning_points(tips: Matrix, most: int = 7) -> Indices:
     length = np.linalg.norm(tips, axis=1)
     reach = max(1, len(tips) // 40)
     nearby = np.lib.stride_tricks.sliding_window_view(np.pad(length, reach), 2 * reach + 1).max(axis=1)
-    peaks = np.flatnonzero((length == nearby) & (length > 0.2 * length.max()))
+    longest = length.max()
+    peaks = np.flatnonzero((length == nearby) & (length > 0.2 * longest))
     chosen: list[int] = []
     for peak in peaks[np.argsort(-length[peaks], kind="stable")].tolist():
-        if len(chosen) < most and np.all(np.linalg.norm(tips[chosen] - tips[peak], axis=1) > 0.22 * length.max()):
+        if len(chosen) < most and all(math.dist(tips[other], tips[peak]) > 0.22 * longest for other in chosen):
             chosen.append(peak)
     return np.array(chosen, dtype=np.intp)

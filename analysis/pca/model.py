@@ -58,7 +58,9 @@ class PcaModel:
 
     def flipped(self, components: Collection[int]) -> "PcaModel":
         """The same model with those components (counted from 0) pointing the other way."""
-        signs = np.where(np.isin(np.arange(self.components), list(components)), -1.0, 1.0)
+        if len(components) == 0:
+            return self
+        signs = np.array([-1.0 if each in components else 1.0 for each in range(self.components)])
         return replace(self, scores=self.scores * signs, loadings=self.loadings * signs[:, None])
 
     def opposed_to(self, earlier: "PcaModel") -> list[int]:

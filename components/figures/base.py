@@ -7,6 +7,7 @@ browser's scripts how to link it to the other plots: see docs/development/archit
 import base64
 import html
 import textwrap
+from functools import lru_cache
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -104,7 +105,7 @@ def line(x: Vector, y: Vector, name: str, colour: str, width: float = 1.6, dash:
         "line": {"color": colour, "width": width, "dash": dash},
         "hovertemplate": "%{y:.4g}<extra></extra>",
     }
-    present = np.pad(~np.isnan(y), 1)
+    present = np.concatenate([[False], ~np.isnan(y), [False]])
     if (isolated := present[1:-1] & ~present[:-2] & ~present[2:]).any():
         marker = {"color": colour, "size": packed(5 * isolated), "opacity": 1, "line": {"width": 0}}
         trace |= {"mode": "lines+markers", "marker": marker}
@@ -142,14 +143,16 @@ def packed(values: ArrayLike) -> dict[str, str]:
     or that differ only in their last digits, as time stamps do.
     """
     array = np.asarray(values, dtype=float)
-    largest = np.abs(array).max(initial=0, where=np.isfinite(array))
-    dtype = "f4" if largest == 0 or 1 / _SINGLE_RANGE < largest < _SINGLE_RANGE else "f8"
-    if 0 < np.ptp(array[np.isfinite(array)] if largest else 0) < 1e-3 * largest:
-        dtype = "f8"
+    finite = array[np.isfinite(array)]
+    low, high = (float(finite.min()), float(finite.max())) if finite.size else (0, 0)
+    largest = max(-low, high)
+    is_extreme = largest > 0 and not 1 / _SINGLE_RANGE < largest < _SINGLE_RANGE
+    dtype = "f8" if is_extreme or 0 < high - low < 1e-3 * largest else "f4"
     shape = {"shape": ",".join(map(str, array.shape))} if array.ndim > 1 else {}
     return {"dtype": dtype, "bdata": base64.b64encode(array.astype(f"<{dtype}").tobytes()).decode(), **shape}
 
 
+@lru_cache(maxsize=256)  # most titles are the same at every refit
 def wrapped(text: str, width: int) -> str:
     return "<br>".join(map(escaped, textwrap.wrap(text, width)))
 

@@ -6,6 +6,7 @@ from spectral_pca.analysis.core.arrays import Indices, Matrix, Vector
 from spectral_pca.analysis.core.peaks import position_label
 from spectral_pca.analysis.core.wording import number
 from spectral_pca.analysis.pca.biplot import biplot, turning_points
+from spectral_pca.analysis.pca.model import PcaModel
 from spectral_pca.analysis.pca.samples import Samples
 from spectral_pca.components.figures.base import (
     CONTRAST,
@@ -18,10 +19,11 @@ from spectral_pca.components.figures.base import (
     caption,
     component_title,
     figure,
+    line,
     packed,
 )
 from spectral_pca.components.figures.colouring import Colouring
-from spectral_pca.components.figures.loadings import line_over_selected_wavelengths
+from spectral_pca.components.figures.loadings import broken_at_gaps
 from spectral_pca.components.figures.markers import colour_bar, colour_scale, legend_layout, markers
 from spectral_pca.components.figures.peak_labels import apart, labels_beside
 
@@ -40,14 +42,15 @@ def biplot_figure(samples: Samples, colouring: Colouring, axes: tuple[int, ...])
     model = samples.model
     plot = biplot(model, samples.scores, (axes[0], axes[1]))
     few = len(model.x) <= MOST_ARROWS
-    wavelengths = _arrows(plot.tips) if few else _curve(samples, plot.tips)
+    wavelengths = _arrows(plot.tips) if few else _curve(model, plot.tips)
     labelled = np.arange(len(model.x)) if few else turning_points(plot.tips)
     spread = np.ptp(np.vstack([plot.points[samples.plotted], plot.tips]), axis=0)
     points = [trace | {"opacity": 0.55} for trace in markers(samples, colouring, plot.points, size=6)]
+    dots = _tips(samples, plot.tips, labelled, few)
     shape = "Arrows" if few else "Curve"
     scaling = caption(f"Unit-variance scores. {shape}: loadings × SD × {number(plot.stretch)}")
     return figure(
-        [*points, wavelengths, _tips(samples, plot.tips, few), _labels(model.x, plot.tips, labelled, spread)],
+        [*points, wavelengths, dots, _labels(model.x, plot.tips, labelled, spread)],
         xaxis=axis(component_title(model, axes[0])),
         yaxis=axis(component_title(model, axes[1]), scaleanchor="x"),
         margin=MARGIN | {"t": 18},
@@ -70,17 +73,17 @@ def _arrows(tips: Matrix) -> Trace:
     }
 
 
-def _curve(samples: Samples, tips: Matrix) -> Trace:
-    across, up = (line_over_selected_wavelengths(samples.model, values, "", GREY, width=1) for values in tips.T)
-    return up | {"x": across["y"], "hoverinfo": "skip", "hovertemplate": None, "mode": "lines"}
+def _curve(model: PcaModel, tips: Matrix) -> Trace:
+    across, up = (broken_at_gaps(model.preprocessor, values)[1] for values in tips.T)
+    return line(across, up, "", GREY, width=1) | {"hoverinfo": "skip", "hovertemplate": None, "mode": "lines"}
 
 
-def _tips(samples: Samples, tips: Matrix, few: bool) -> Trace:
+def _tips(samples: Samples, tips: Matrix, labelled: Indices, few: bool) -> Trace:
     """Dots in the colour of their wavelength, spaced evenly along the curve so that sharp bands get their share."""
     x = samples.model.x
     travelled = np.append(0, np.cumsum(np.linalg.norm(np.diff(tips, axis=0), axis=1)))
     spaced = np.searchsorted(travelled, np.linspace(0, travelled[-1], MOST_DOTS)).clip(max=len(x) - 1)
-    dots = np.arange(len(x)) if len(x) <= MOST_DOTS else np.union1d(spaced, turning_points(tips))
+    dots = np.arange(len(x)) if len(x) <= MOST_DOTS else np.union1d(spaced, labelled)
     bar = colour_bar(samples.measured.x_quantity.title)
     coloured = {"size": 4.5, "color": packed(x[dots]), "colorscale": colour_scale(SPECTRUM), "colorbar": bar}
     return {
@@ -90,7 +93,7 @@ def _tips(samples: Samples, tips: Matrix, few: bool) -> Trace:
         "y": packed(tips[dots, 1]),
         "marker": {"opacity": 0} if few else coloured,
         "hoverinfo": "skip",
-        "meta": {"wavelengths": [float(number(value)) for value in x[dots]]},
+        "meta": {"wavelengths": [float(number(value)) for value in x[dots].tolist()]},
     }
 
 

@@ -67,4 +67,6 @@ def line_over_selected_wavelengths(
 def broken_at_gaps(preprocessor: FittedPreprocessor, values: Vector) -> tuple[Vector, Vector]:
     """The x and y of a line that breaks where wavelengths are left out, except by taking every nth point."""
     breaks = np.flatnonzero(np.diff(np.flatnonzero(preprocessor.fitted)) > preprocessor.recipe.wavelengths.every) + 1
+    if len(breaks) == 0:
+        return preprocessor.x, values
     return np.insert(preprocessor.x, breaks, preprocessor.x[breaks]), np.insert(values, breaks, np.nan)

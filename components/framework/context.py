@@ -27,6 +27,11 @@ from spectral_pca.service.access import DataSet, visitor
 T = TypeVar("T")
 
 
+def open_each_data_set_once() -> None:
+    """Lets all the contexts of this request share their data sets. Only for a request that stores nothing."""
+    g.opened_data_sets = {}
+
+
 @dataclass(frozen=True, eq=False)
 class Context:
     """A view, and the data that it opens: the data set, its recipe, the unknowns and the selected samples.
@@ -50,7 +55,10 @@ class Context:
     def dataset(self) -> DataSet:
         if not self.has_data:
             raise UserError("No data set is open. Upload spectra, or open an example.")
-        return visitor().open(self.view[params.DATA])
+        id_, opened = self.view[params.DATA], g.get("opened_data_sets", {})
+        if id_ not in opened:
+            opened[id_] = visitor().open(id_)
+        return opened[id_]
 
     @property
     def spectra(self) -> Spectra:
@@ -188,8 +196,10 @@ class MethodContext:
     @classmethod
     def of(cls, context: Context) -> Self:
         """All the parts of a request get the same object, so each result is looked up or computed only once."""
-        method: Self = g.setdefault("method_contexts", {}).setdefault((cls, context), cls(context))
-        return method
+        known = g.setdefault("method_contexts", {})
+        if (cls, context) not in known:
+            known[cls, context] = cls(context)
+        return known[cls, context]
 
     @property
     def view(self) -> View:

@@ -10,7 +10,7 @@ from flask import g
 
 from spectral_pca.analysis.core.errors import UserError
 from spectral_pca.components.framework import params
-from spectral_pca.components.framework.context import Context
+from spectral_pca.components.framework.context import Context, open_each_data_set_once
 from spectral_pca.components.framework.fields import UNEXPECTED_REQUEST, Fields
 from spectral_pca.components.framework.notices import alert
 from spectral_pca.components.framework.parts import ACTIONS, MARKS, PARTS, PATH, STORE, Action, Page, Part, Props
@@ -89,6 +89,7 @@ class Site:
             if name not in ACTIONS:
                 raise UserError(UNEXPECTED_REQUEST)
             return self._act(shown, before, ACTIONS[name], message.inner("fields"))
+        open_each_data_set_once()
         changes = message.inner("changes")
         wanted = before.view.edited({name: changes.text(name) for name in changes.sent})
         return self._draw(shown, self.navigation.adjust_edit(before, wanted))

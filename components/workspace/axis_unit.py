@@ -1,5 +1,7 @@
 """The menu that sets the unit of an axis whose files don't state it."""
 
+from functools import cache
+
 import numpy as np
 from dash.development.base_component import Component
 
@@ -15,6 +17,7 @@ from spectral_pca.components.widgets.controls import button, menu, menu_item, ru
 from spectral_pca.components.workspace.versions import store_spectra_edit
 
 
+@cache  # it is drawn with every refit, and Dash builds components slowly
 def unit_menu(kind: str = "quiet small") -> Component:
     why = "The files don't say whether the axis is in nm, cm⁻¹ or m/z"
     items = [menu_item(each.label, runs("set-axis-unit", value=each.label)) for each in X_QUANTITIES]

@@ -37,7 +37,8 @@ class PcaContext(MethodContext):
 
     @cached_property
     def suggestion(self) -> Suggestion:
-        return suggest_components(self.unflipped, self.context.spectra, self.context.cached)
+        suggesting = partial(suggest_components, self.unflipped, self.context.spectra, self.context.cached)
+        return self.context.cached(("suggested components", self.context.recipe), suggesting)
 
     @property
     def default_k(self) -> int:

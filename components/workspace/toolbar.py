@@ -1,6 +1,7 @@
 """The row of controls above the plots: wavelengths, preprocessing, scaling, components and colour."""
 
 from dataclasses import replace
+from functools import lru_cache
 
 from dash import html
 from dash.development.base_component import Component
@@ -65,17 +66,20 @@ def draw_wavelengths(context: Context) -> Props:
 def draw_wavelengths_menu(context: Context) -> Props:
     selected = context.recipe.wavelengths
     strides = sorted({selected.every, *(stride for stride in EVERY if stride < len(context.spectra.x))})
+    return {"children": _wavelengths_menu(tuple(strides), selected.every, bool(selected.ranges or selected.points))}
+
+
+@lru_cache  # it is drawn with every pick, and Dash builds components slowly
+def _wavelengths_menu(strides: tuple[int, ...], current: int, can_invert: bool) -> list[Component]:
     points = [
         menu_item(
             f"1 point in {stride}" if stride > 1 else "Every point",
-            runs("thin-pick", value=str(stride)) | {"aria-current": str(stride == selected.every).lower()},
+            runs("thin-pick", value=str(stride)) | {"aria-current": str(stride == current).lower()},
         )
         for stride in strides
     ]
-    invert = menu_item(
-        "Invert the selection", runs("invert-pick") | {"disabled": not (selected.ranges or selected.points)}
-    )
-    return {"children": [invert, menu_heading("Points"), *points]}
+    invert = menu_item("Invert the selection", runs("invert-pick") | {"disabled": not can_invert})
+    return [invert, menu_heading("Points"), *points]
 
 
 @part("clear-pick", follows=[params.WAVELENGTHS])

@@ -8,7 +8,7 @@ import secrets
 from typing import Literal, TypeAlias
 from urllib.parse import quote
 
-from sqlalchemy import Connection, exists, insert, select
+from sqlalchemy import Connection, bindparam, exists, insert, select
 
 from spectral_pca.analysis.core.errors import UserError
 from spectral_pca.service.instance import Instance
@@ -17,6 +17,7 @@ from spectral_pca.service.store.database import FILE_NAME
 from spectral_pca.service.store.schema import INSTRUCTOR, ended_sessions
 
 Purpose: TypeAlias = Literal["session", "personal link"]
+_HAS_ENDED = select(exists().where(ended_sessions.c.digest == bindparam("digest")))
 
 
 def token_for(instance: Instance, person: str, purpose: Purpose = "session") -> str:
@@ -72,4 +73,4 @@ def _signed_name(instance: Instance, person: str) -> str:
 
 
 def _has_ended(db: Connection, instance: Instance, token: str) -> bool:
-    return bool(db.scalar(select(exists().where(ended_sessions.c.digest == instance.sign("ended session", token)))))
+    return bool(db.scalar(_HAS_ENDED, {"digest": instance.sign("ended session", token)}))

@@ -3,7 +3,7 @@
 from http import HTTPStatus
 from typing import Any
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, bindparam, select
 
 from spectral_pca.service.access import Visitor
 from spectral_pca.service.access.permissions import not_found
@@ -11,10 +11,12 @@ from spectral_pca.service.refusal import Refusal
 from spectral_pca.service.store import items
 from spectral_pca.service.store.schema import INSTRUCTOR, members, rooms
 
+_ROOM = select(rooms).where(rooms.c.id == bindparam("room"))
+
 
 def require_member(db: Connection, visitor: Visitor, room: str) -> Any:
     """Refuses all but the room's present members and the instructor. Returns the room's row."""
-    row = db.execute(select(rooms).where(rooms.c.id == room)).first() if items.ID.fullmatch(room) else None
+    row = db.execute(_ROOM, {"room": room}).first() if items.ID.fullmatch(room) else None
     if row is None or not visitor.in_room(db, room):
         raise not_found("room")
     return row

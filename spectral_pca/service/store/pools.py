@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection, bindparam, func, select
 
 from spectral_pca.analysis.core.errors import UserError
 from spectral_pca.analysis.core.limits import Limits
@@ -55,9 +55,11 @@ class Pool:
     set_aside: dict[int, str]
 
 
+_COUNTS = select(func.count(), func.count(contributions.c.removal)).where(contributions.c.room == bindparam("room"))
+
+
 def newest(db: Connection, room: str) -> State:
-    counts = select(func.count(), func.count(contributions.c.removal)).where(contributions.c.room == room)
-    return State(room, *db.execute(counts).one())
+    return State(room, *db.execute(_COUNTS, {"room": room}).one())
 
 
 def intact(db: Connection, state: State) -> bool:
