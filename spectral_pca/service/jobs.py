@@ -16,6 +16,7 @@ from dataclasses import dataclass, field
 from http import HTTPStatus
 
 from spectral_pca.analysis.core.progress import ON_CHECKPOINT
+from spectral_pca.service.cores import use_any_core, use_own_core
 from spectral_pca.service.refusal import Refusal
 
 THREADS = 128
@@ -109,6 +110,7 @@ class Scheduler:
             self._queue_for_slot(job)
             yield
         finally:
+            use_own_core()
             _CURRENT.reset(current)
             ON_CHECKPOINT.reset(listener)
             with self._lock:
@@ -149,6 +151,7 @@ class Scheduler:
         if job.is_only_delayed:  # it is nearly done, and would wait far longer among the slow jobs
             self._stop_if_cancelled(job)
             return
+        use_any_core()
         # Python runs one thread at a time, so a slow job would delay the quick ones even from a slot of its own.
         self._no_quick_jobs.wait(_GIVE_WAY_SECONDS)
         self._queue_for_slot(job)

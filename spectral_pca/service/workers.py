@@ -7,6 +7,7 @@ from typing import Any
 
 from threadpoolctl import threadpool_limits
 
+from spectral_pca.service.cores import assign_core
 from spectral_pca.service.forwarding import Forwarder, make_inboxes
 from spectral_pca.service.jobs import THREADS
 
@@ -22,7 +23,7 @@ def gunicorn_options() -> dict[str, Any]:
         "timeout": 120,  # for a worker that shows no sign of life; a request may take longer
         "control_socket_disable": True,
         "pre_fork": _assign_inbox,
-        "post_fork": lambda _arbiter, _worker: tune_for_many_requests(),
+        "post_fork": _tune_worker,
         "post_worker_init": _start_forwarding,
     }
 
@@ -45,6 +46,11 @@ def _assign_inbox(arbiter: Any, worker: Any) -> None:
         arbiter.inboxes = make_inboxes(arbiter.num_workers)
     taken = [other.inbox_number for other in arbiter.WORKERS.values()]
     worker.inboxes, worker.inbox_number = arbiter.inboxes, min(range(len(arbiter.inboxes)), key=taken.count)
+
+
+def _tune_worker(arbiter: Any, worker: Any) -> None:
+    tune_for_many_requests()
+    assign_core(worker.inbox_number, arbiter.num_workers)
 
 
 def _start_forwarding(worker: Any) -> None:

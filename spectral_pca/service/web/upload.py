@@ -29,6 +29,7 @@ from spectral_pca.analysis.io.loading import Loaded
 from spectral_pca.analysis.io.temporary import is_out_of_space
 from spectral_pca.service import typed
 from spectral_pca.service.access import visitor
+from spectral_pca.service.cores import use_any_core
 from spectral_pca.service.jobs import SCHEDULER
 from spectral_pca.service.refusal import Refusal
 from spectral_pca.service.store.encoding import Body
@@ -59,6 +60,7 @@ def upload() -> Response:
 
 def _store_in_turn(body: IO[bytes], slots: threading.Semaphore) -> ResponseReturnValue:
     SCHEDULER.wait_until(lambda seconds: slots.acquire(timeout=seconds))
+    use_any_core()  # a large table is parsed on two threads
     try:
         return _store(*_parse(body, visitor().instance.settings.limits))
     finally:
