@@ -57,7 +57,7 @@ def robust_figure(samples: Samples, colouring: Colouring, flags: Flags, *, label
     positions = np.full((len(samples), 2), np.nan)
     rows = samples.model.rows
     positions[rows] = np.column_stack([rows + 1, flags.ratio])
-    across: Layout = {"type": "linear", "range": [-0.03 * rows[-1], 1.03 * rows[-1] + 2]}
+    across: Layout = {"type": "linear", "range": [-0.03 * rows[-1], 1.15 * rows[-1] + 2]}  # with room for the labels
     up = _axis_range(np.append(flags.ratio, [1, OUTLIER_RATIO]), log=True)
     fitted = replace(colouring, groups=tuple(group for group in colouring.groups if group.role == Role.FITTED))
     return figure(

@@ -29,10 +29,10 @@ def free_axes_figure(
     drawn = samples.plotted & np.isfinite(positions).all(axis=1)
     if not drawn.any():
         return blank("No sample has a value on both axes")
-    traces = joining_lines(samples, colouring, positions, joining) + _limits(positions[drawn], x, y)
+    limits, remarks = _limits(positions[drawn], x, y)
+    traces = joining_lines(samples, colouring, positions, joining) + limits
     for group in colouring.classes if ellipses else []:
         traces += outline(confidence_ellipse(positions[group.rows[drawn[group.rows]]]), group.colour, filled=True)
-    remarks = []
     if trend:
         line, equation = _trend(positions[drawn & (samples.roles == Role.FITTED)])
         traces += line
@@ -50,8 +50,11 @@ def free_axes_figure(
     )
 
 
-def _limits(positions: Matrix, x: Variable, y: Variable) -> list[Trace]:
-    """Each limit is a trace and not a shape, so that the axes make room for it."""
+def _limits(positions: Matrix, x: Variable, y: Variable) -> tuple[list[Trace], list[str]]:
+    """The lines, and their key, which stands above the plot because a label on a line could cover points.
+
+    Each limit is a trace and not a shape, so that the axes make room for it.
+    """
     limits = [
         (place, value, is_new)
         for place, each in enumerate((x, y))
@@ -61,18 +64,14 @@ def _limits(positions: Matrix, x: Variable, y: Variable) -> list[Trace]:
     extent = np.array([positions.min(axis=0), positions.max(axis=0)])
     for place, value, _ in limits:
         extent[:, place] = min(extent[0, place], value), max(extent[1, place], value)
-    traces = []
+    traces, key = [], []
     for place, value, is_new in limits:
         ends = extent.copy()
         ends[:, place] = value
         [trace] = outline(ends, NEW if is_new else GREY, dash="dot" if is_new else "dash")
-        # The two limits can be close, so their names are at opposite ends. Plotly loses an empty text's place.
-        name = "Limit for new spectra" if is_new else "95 % limit"
-        side = "top right" if is_new else "top left" if place else "bottom right"
-        text = {"text": [name, " "] if is_new else [" ", name], "textposition": side, "textfont": {"size": 10}}
-        unseen = {"mode": "lines+markers+text", "marker": {"size": 2, "opacity": 0}, "cliponaxis": False}
-        traces.append(trace | text | unseen | {"name": name})
-    return traces
+        traces.append(trace)
+        key.append("Dotted: limit for new spectra" if is_new else "Dashed: 95 % limit")
+    return traces, list(dict.fromkeys(key))
 
 
 def _trend(positions: Matrix) -> tuple[list[Trace], str]:

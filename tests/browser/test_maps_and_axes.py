@@ -119,8 +119,8 @@ def test_a_control_chart_names_its_limits_and_selects_samples(visit, address):
     page = settle(visit(f"{address}/?data=example-ions&held-out=50-59"))
     choose(page, "Plotted on x", "Run order")
     choose(page, "Plotted on y", "Q")
-    for name in ("95 % limit", "Limit for new spectra"):
-        expect(page.locator("#scores-graph").get_by_text(name)).to_be_visible()
+    key = page.locator("#scores-graph").get_by_text("Dashed: 95 % limit. Dotted: limit for new spectra").bounding_box()
+    assert key["y"] + key["height"] <= page.locator("#scores-graph .nsewdrag").bounding_box()["y"] + 1
     row, highest = max(markers(page, "scores-graph").items(), key=lambda each: each[1][1])
     click_at(page, "scores-graph", *highest)
     assert selected(page) == [row]
