@@ -56,6 +56,8 @@ class Spectra:
         with "" where a cell is empty.
     x_quantity, y_quantity : Quantity, optional
         What the axis and the values measure, and in which units.
+    column_units : mapping from str to str, optional
+        The unit of a metadata column whose cells were written with one, such as "12.3 %".
 
     Raises
     ------
@@ -74,6 +76,7 @@ class Spectra:
     metadata: Mapping[str, Column] = field(default_factory=dict)
     x_quantity: Quantity = UNKNOWN_X
     y_quantity: Quantity = UNKNOWN_Y
+    column_units: Mapping[str, str] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         x = _checked_axis(self.x)

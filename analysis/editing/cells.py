@@ -144,14 +144,15 @@ def add_column(spectra: Spectra, name: str, cells: Sequence[str] | None = None) 
 def rename_column(spectra: Spectra, old: str, new: str) -> Edited:
     heading = _new_heading(remove_column(spectra, old).spectra, new)
     metadata = {heading if name == old else name: column for name, column in spectra.metadata.items()}
-    return Edited(replace(spectra, metadata=metadata))
+    units = {heading if name == old else name: unit for name, unit in spectra.column_units.items()}
+    return Edited(replace(spectra, metadata=metadata, column_units=units))
 
 
 def remove_column(spectra: Spectra, name: str) -> Edited:
     spectra.column(name)
-    return Edited(
-        replace(spectra, metadata={other: cells for other, cells in spectra.metadata.items() if other != name})
-    )
+    metadata = {other: cells for other, cells in spectra.metadata.items() if other != name}
+    units = {other: unit for other, unit in spectra.column_units.items() if other != name}
+    return Edited(replace(spectra, metadata=metadata, column_units=units))
 
 
 def _new_heading(spectra: Spectra, name: str) -> str:

@@ -10,7 +10,7 @@ from spectral_pca.analysis.core.spectra import FILE, Column, Spectra, is_numeric
 from spectral_pca.analysis.core.wording import listed
 from spectral_pca.analysis.editing.cells import NAME, cells_of, column_of
 from spectral_pca.analysis.editing.sheet_keys import Key
-from spectral_pca.analysis.io.table.numerals import is_missing
+from spectral_pca.analysis.io.table.numerals import is_missing, percent_columns
 
 
 class Joined(NamedTuple):
@@ -33,7 +33,7 @@ def join(spectra: Spectra, key: Key, source: str) -> Joined:
     table, columns = key.table, label_columns(key)
     if not columns:
         raise UserError(f"{source} lists names, but no labels beside them.")
-    metadata = dict(spectra.metadata)
+    metadata, units = dict(spectra.metadata), dict(spectra.column_units)
     headings = _headings([key.headings[column] for column in columns], spectra)
     for column, heading in zip(columns, headings, strict=True):
         cells = cells_of(metadata[heading]) if heading in metadata else [""] * len(spectra)
@@ -46,11 +46,13 @@ def join(spectra: Spectra, key: Key, source: str) -> Joined:
                 )
             cells[sample] = given[0] if given else cells[sample]
         metadata[heading] = _typed(cells)
+        units |= percent_columns({heading: cells})
 
     used = {row for rows in key.rows_of.values() for row in rows}
     unlabelled = tuple(name for sample, name in enumerate(spectra.names) if sample not in key.rows_of)
     unused = [table[row][key.column] for row in range(key.first_row, len(table)) if row not in used]
-    return Joined(replace(spectra, metadata=metadata), headings, unlabelled, tuple(filter(None, unused)))
+    labelled = replace(spectra, metadata=metadata, column_units=units)
+    return Joined(labelled, headings, unlabelled, tuple(filter(None, unused)))
 
 
 def label_columns(key: Key) -> list[int]:

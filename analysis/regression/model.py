@@ -60,7 +60,9 @@ class Calibration:
     @property
     def title(self) -> str:
         """The response with its unit, for an axis or a column."""
-        return f"{self.response} ({self.unit})" if self.unit else self.response
+        return (
+            f"{self.response} ({self.unit})" if self.unit and f"({self.unit})" not in self.response else self.response
+        )
 
     @property
     def components(self) -> int:

@@ -62,7 +62,7 @@ def reference_values(spectra: Spectra, name: str) -> tuple[Vector, str]:
             f"The column “{name}” holds text ({listed((text[:40] for text in texts), 3)}), and a calibration predicts"
             f" a number. {advice} To tell classes apart, train a library."
         )
-    return values, unit
+    return values, unit or spectra.column_units.get(name, "")
 
 
 def find_references(

@@ -32,6 +32,7 @@ from spectral_pca.analysis.io.table import layout, sampling, single_column, word
 from spectral_pca.analysis.io.table.dialect import Delimited
 from spectral_pca.analysis.io.table.grid import NUMBER, Grid
 from spectral_pca.analysis.io.table.layout import NoSpectra
+from spectral_pca.analysis.io.table.numerals import percent_columns
 from spectral_pca.analysis.io.table.results import BlockReading, RawSpectra, typed_column
 from spectral_pca.analysis.io.table.settings import Settings, stage_axes
 
@@ -77,7 +78,8 @@ def read(text: Delimited, source: str, stem: str, limits: Limits, corrections: C
         spectra, changed = assemble(part.x[order], part.values[:, order], names, metadata, axis_quantity, measured)
         spectra, on_columns = with_coordinates_named(spectra, stage)
         spectra, on_names = with_positions_from_names(spectra)
-        blocks.append(spectra)
+        units = percent_columns(part.metadata)
+        blocks.append(replace(spectra, column_units=units) if units else spectra)
         notes += [*guessed, *changed, *on_columns, *on_names]
     notes = list(dict.fromkeys(notes))
     if len(notes) > MOST_NOTES:

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 NUMERAL = re.compile(r"[+-]?(?:\d++[.,]?\d*+|[.,]\d++)(?:[ed][+-]?\d++)?", re.ASCII | re.IGNORECASE)
@@ -43,6 +44,16 @@ class Marks:
         elif not NUMERAL.fullmatch(text):
             return math.inf if _INFINITY.fullmatch(text) else math.nan
         return float(text.replace(",", ".").lower().replace("d", "e"))
+
+
+def percent_columns(columns: Mapping[str, Sequence[str]]) -> dict[str, str]:
+    """The unit "%" for each column whose cells end in it. Reading them as numbers drops the sign."""
+    return {
+        name: "%"
+        for name, cells in columns.items()
+        if any(cell.endswith("%") for cell in cells)
+        and all(cell.endswith("%") or is_missing(cell) for cell in cells if cell)
+    }
 
 
 def is_missing(cell: str) -> bool:

@@ -88,6 +88,7 @@ def pack_labels(body: Body) -> Pieces:
     optional = {"exceptions": exceptions, "how": body.how, "refused": body.refused}
     optional |= {"choices": body.instructions.choices.to_json(), "lineage": _lineage_to_json(body.lineage)}
     spectra = body.spectra
+    optional["column_units"] = dict(spectra.column_units)
     metadata = [
         {"name": name, "numbers": np.where(np.isfinite(column), column.astype(object), np.array(None)).tolist()}
         if is_numeric(column)
@@ -120,7 +121,7 @@ def unpack_body(matrix: bytearray, packed_labels: bytearray) -> Body:
     for array in (x, rows, *metadata.values()):
         array.flags.writeable = False  # the cache gives these same arrays to every request
     quantities = Quantity(**labels["x_quantity"]), Quantity(**labels["y_quantity"])
-    spectra = Spectra(x, rows[1:], tuple(labels["names"]), metadata, *quantities)
+    spectra = Spectra(x, rows[1:], tuple(labels["names"]), metadata, *quantities, labels.get("column_units", {}))
     exceptions = frozenset((key, _corrections_from_json(own)) for key, own in labels.get("exceptions", {}).items())
     choices = FileChoices.from_json(labels.get("choices", {}))
     instructions = Instructions(_corrections_from_json(labels["corrections"]), exceptions, choices)

@@ -154,6 +154,7 @@ def test_a_sheet_has_its_merged_cells_and_per_cent_as_shown():
         "class": ["olive", "olive", "sun"],
         "water": [7, 12.5, 0],
     }
+    assert joined(saved.getvalue()).spectra.column_units == {"water": "%"}
 
 
 @pytest.mark.parametrize(
