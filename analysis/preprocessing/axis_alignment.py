@@ -100,9 +100,10 @@ class AxisAlignment:
     def _shortfall(self, spectra: Spectra, row: int, lacking: Mask) -> str:
         own = with_x_quantity(spectra.take(np.array([row])), self.x_quantity)
         unit = f" {self.x_quantity.unit}".rstrip()
-        covered = _where(own.x, ~np.isnan(own.values[0]))
+        if not (covered := _where(own.x, ~np.isnan(own.values[0]))):
+            return f"{own.names[0]} has no value in the model's range, {_where(self.axis, self.needed)}{unit}."
         return (
-            f"{own.names[0]} covers {covered + unit if covered else 'nothing'}, and the model needs"
+            f"{own.names[0]} covers {covered}{unit}, and the model needs"
             f" {_where(self.axis, self.needed)}{unit}: it has no value at {_where(self.axis, lacking)}."
         )
 

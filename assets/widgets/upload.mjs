@@ -39,7 +39,9 @@ for (const input of [filesInput, folderInput]) {
   });
 }
 
-// A drop opens a new data set, unless it lands on something with a data-upload of its own.
+// A drop opens a new data set, unless it lands on something with a data-upload of its own. If the whole page
+// has one, it also takes what lands on the top bar, and what is pasted.
+const wholePage = () => document.querySelector("#page > * > [data-upload]");
 let dragEndTimer;
 addEventListener("dragover", (event) => {
   if (!event.dataTransfer.types.includes("Files")) return;
@@ -53,7 +55,7 @@ addEventListener("drop", async (event) => {
   document.body.classList.remove("dropping");
   if (event.defaultPrevented || !event.dataTransfer.types.includes("Files")) return;
   event.preventDefault();
-  const wanted = purposeOf(event.target.closest?.("[data-upload]"));
+  const wanted = purposeOf(event.target.closest?.("[data-upload]") ?? wholePage());
   const items = [...event.dataTransfer.items].filter((item) => item.kind === "file");
   const found = items.map((item) => {
     const entry = item.webkitGetAsEntry();
@@ -74,7 +76,7 @@ async function filesIn(entry) {
 addEventListener("paste", (event) => {
   if (event.defaultPrevented || event.target.closest?.("input, textarea, .ag-root-wrapper")) return;
   const cells = event.clipboardData.getData("text/plain");
-  if (cells.trim().includes("\n")) upload([["Pasted cells.tsv", new Blob([cells])]], AS_DATA_SET);
+  if (cells.trim().includes("\n")) upload([["Pasted cells.tsv", new Blob([cells])]], purposeOf(wholePage()));
 });
 
 async function upload(files, wanted) {

@@ -83,10 +83,15 @@ def new_spectra(text: str, models: Models) -> DataSet:
 
 
 def tell_of_new(noun: str, after: DataSet | None, before: DataSet | None) -> None:
-    """Tells the user how many unknowns or references were added, and which were left out."""
+    """Tells the user how many unknowns or references were added, and which were left out.
+
+    An addition of which nothing can be used is refused, so that the wrong file doesn't stay among them.
+    """
     if after is None:
         return
     refused = [reason for reason in after.refused if not before or reason not in before.refused]
+    if before and refused and len(after.spectra) == len(before.spectra):
+        raise UserError(f"Nothing was added. {refused[0]}")
     if before and (added := len(after.spectra) - len(before.spectra)) > 0:
         notify(f"Added {count(added, noun)}. There are now {len(after.spectra):,}.")
     notify(*(f"Left out: {reason}" for reason in refused[:_MOST_REASONS_SHOWN]))

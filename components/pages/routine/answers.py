@@ -90,7 +90,9 @@ class RoutineContext(MethodContext):
         """Only whoever uploaded a table of spectra is told its file's name. Others get the data set's."""
         if FILE in self.spectrum.metadata and (name := self.spectrum.metadata[FILE][0]):
             return str(name)
-        files = [file.name for id_ in ids_in(self.view[params.UNKNOWNS]) for file in visitor().originals(id_)]
+        ids = ids_in(self.view[params.UNKNOWNS])
+        own = [id_ for id_ in ids if self.spectrum.names[0] in visitor().open(id_).spectra.names]
+        files = [file.name for id_ in own or ids for file in visitor().originals(id_)]
         return listed(files) if files else self.batch.name
 
     @cached_property

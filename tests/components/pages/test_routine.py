@@ -82,6 +82,27 @@ def test_a_unit_in_the_reference_cells_stands_beside_every_prediction(tab, store
     assert "Predicted sugar (g/L)" in records(record.download("predicted-values"))[0]
 
 
+def test_a_per_cent_sign_in_a_file_is_the_unit_too(tab, drop):
+    known = mixtures(40, 0)
+    cells = [f"{value:.2f} %" for value in known.metadata["sugar"]]
+    drop(replace(known, metadata={"sugar": cells}), "syrups.csv")
+    tab.go(f"/quantify?data={entry(tab, 'data')}&response=sugar")
+    assert re.search(r"within ±.0\.\d+ % for", tab.text("calibration-figures"))
+
+
+def test_unknowns_of_which_none_can_be_used_are_refused_and_a_record_names_its_own_file(saved, tmp_path):
+    def add(spectra, name):
+        return saved.act("take-predicted", id=saved.upload(to_csv(spectra, tmp_path / name)))
+
+    saved.go(f"/quantify/predict?calibration={entry(saved, 'calibration')}")
+    add(one([0.7] * 3, "first"), "monday.csv"), add(one([0.6] * 3, "second"), "tuesday.csv")
+    with pytest.raises(RefusedError, match=r"Nothing was added\. \S+ has no value in the model's range"):
+        add(replace(mixtures(3, 1), x=X + 5000), "other.csv")
+    assert "File tuesday.csv Calibration" in saved.go(
+        saved.link.replace("/quantify/predict", "/routine") + "&selected=1"
+    ).text("routine-facts")
+
+
 def test_saving_again_makes_a_version_or_another_calibration_and_a_double_click_neither(saved):
     first = entry(saved, "calibration")
     assert "Saved: predict with it" in saved.text("calibration-save")
