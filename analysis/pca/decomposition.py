@@ -1,7 +1,6 @@
 """The eigendecomposition behind PCA, by LAPACK: from the smaller of XᵀX and XXᵀ, or by SVD if that is too inexact."""
 
 import numpy as np
-from scipy.linalg import lapack
 
 from spectral_pca.analysis.core.arrays import Matrix, Vector
 from spectral_pca.analysis.core.progress import checkpoint
@@ -9,6 +8,7 @@ from spectral_pca.analysis.pca.tridiagonal import tridiagonal_eigenvalues, tridi
 
 # XᵀX gives each eigenvalue to about 1e-16 of the largest, so one below this fraction has under eight correct digits.
 FAINTEST = 1e-8
+_SMALL = 100  # rows; up to here NumPy finds all eigenvectors about as quickly as SciPy finds a few, and needs no import
 
 
 def decompose(values: Matrix, wanted: int, floor: float = 0.0, gram: Matrix | None = None) -> tuple[Vector, Matrix]:
@@ -29,13 +29,25 @@ def decompose(values: Matrix, wanted: int, floor: float = 0.0, gram: Matrix | No
 
 def eigenvectors(gram: Matrix, wanted: int, floor: float) -> tuple[Vector, Matrix] | None:
     """Like `decompose`, from the lower triangle of XᵀX or XXᵀ, which is overwritten. None if that is too inexact."""
-    if len(gram) < 3:
-        return None
-    # One reduction to tridiagonal form gives all the eigenvalues, and the wanted eigenvectors alone.
     checkpoint()
+    if len(gram) > _SMALL:
+        return _by_inverse_iteration(gram, wanted, floor)
+    ascending, vectors = np.linalg.eigh(gram)
+    squares = np.maximum(ascending[::-1], 0)
+    return None if _too_faint(squares, wanted, floor) else (squares, vectors.T[::-1][:wanted].copy())
+
+
+def _too_faint(squares: Vector, wanted: int, floor: float) -> bool:
+    return bool(squares[wanted - 1] <= max(FAINTEST * squares[0], floor**2))
+
+
+def _by_inverse_iteration(gram: Matrix, wanted: int, floor: float) -> tuple[Vector, Matrix] | None:
+    """One reduction to tridiagonal form gives all the eigenvalues, and the wanted eigenvectors alone."""
+    from scipy.linalg import lapack  # slow to import
+
     reflectors, diagonal, beside, tau = tridiagonalise(gram)
     squares = np.maximum(tridiagonal_eigenvalues(diagonal, beside)[::-1], 0)
-    if squares[wanted - 1] <= max(FAINTEST * squares[0], floor**2):
+    if _too_faint(squares, wanted, floor):
         return None
     # Inverse iteration from the eigenvalues at hand, on the matrix as one block, scaled so that nothing overflows.
     size, one_block = squares[0], (np.ones(len(gram), dtype=np.int32), np.full(len(gram), len(gram), dtype=np.int32))

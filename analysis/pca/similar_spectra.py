@@ -4,7 +4,6 @@ The rules and their constants are our own.
 """
 
 import numpy as np
-from scipy.sparse import coo_array, csgraph
 
 from spectral_pca.analysis.core.arrays import Indices, Matrix, Vector
 from spectral_pca.analysis.core.blocks import Rows, blocks, by_blocks
@@ -60,6 +59,10 @@ def connected_components(n: int, these: Indices, those: Indices) -> Indices:
 
     The components are numbered from 0, in the order of their first rows.
     """
+    if np.array_equal(these, those):
+        return np.arange(n)
+    from scipy.sparse import coo_array, csgraph  # slow to import, and spectra without replicates have no links
+
     graph = coo_array((np.ones(len(these)), (these, those)), shape=(n, n))
     return np.asarray(csgraph.connected_components(graph, directed=False)[1], dtype=np.intp)
 

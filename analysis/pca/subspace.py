@@ -5,7 +5,6 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import linalg
 
 from spectral_pca.analysis.core.arrays import Indices, Mask, Matrix, Vector
 from spectral_pca.analysis.core.blocks import Rows
@@ -123,7 +122,9 @@ def qr_reduced(values: Matrix) -> Matrix:
         triangle = np.linalg.cholesky(products := values @ values.T)
         if triangle.diagonal().min() ** 2 > FAINTEST * products.trace():
             return np.asarray(triangle)
-    return np.ascontiguousarray(linalg.qr(values.T, mode="raw", check_finite=False)[1].T)
+    from scipy.linalg import qr  # slow to import
+
+    return np.ascontiguousarray(qr(values.T, mode="raw", check_finite=False)[1].T)
 
 
 def fit_each_fold(

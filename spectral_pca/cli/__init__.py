@@ -5,13 +5,13 @@ A subcommand's file is imported only when that subcommand is run, so `--help` is
 
 import io
 import sys
-from importlib import import_module
 from typing import Any
 
 import click
 
 from spectral_pca.analysis.core.errors import UserError
 from spectral_pca.cli.answer import printable
+from spectral_pca.cli.startup import import_subcommand
 
 SUMMARIES = {
     "serve": "Run the dashboard.",
@@ -44,7 +44,7 @@ class LazyGroup(click.Group):
         name, command, rest = super().resolve_command(ctx, args)
         if name is not None:
             module = name.replace("-", "_")
-            command = getattr(import_module(f"{__name__}.{module}"), module)
+            command = getattr(import_subcommand(f"{__name__}.{module}"), module)
         return name, command, rest
 
     def main(self, *args: Any, **kwargs: Any) -> Any:

@@ -1,4 +1,6 @@
 import re
+import subprocess
+import sys
 from dataclasses import replace
 
 import numpy as np
@@ -61,3 +63,15 @@ def test_files_in_the_wrong_place_or_on_another_axis_are_named(model):
     assert "the model needs 400–700" in refused("predict", far, "--model", model)
     assert "far.csv is not a Spectral PCA calibration" in refused("predict", far, "--model", far)
     assert "is a Spectral PCA calibration, not a file of spectra" in refused("predict", model, "--model", model)
+
+
+def test_a_small_calibration_loads_no_library_that_it_does_not_use_and_leaves_python_working(model):
+    script = (
+        "import gc, sys; from spectral_pca import cli; cli.main(standalone_mode=False); print(*sys.modules);"
+        "from numpy.testing import assert_equal; assert_equal(gc.isenabled(), True)"
+    )
+    arguments = map(str, command(assayed(n=80), model))
+    done = subprocess.run([sys.executable, "-c", script, *arguments], capture_output=True, text=True, check=True)
+    unused = {"pandas", "scipy.sparse", "sklearn", "charset_normalizer", "numpy.f2py.f2py2e", "unittest"}
+    assert model.exists()
+    assert unused.isdisjoint(done.stdout.split())

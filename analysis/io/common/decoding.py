@@ -7,8 +7,6 @@ Western European, with a note, and the user can name another encoding.
 import codecs
 import math
 
-from charset_normalizer import from_bytes
-
 from spectral_pca.analysis.core.errors import UserError
 
 ENCODINGS = {
@@ -64,6 +62,8 @@ def decoded(content: bytes, encoding: str | None = None) -> str:
         except UnicodeError:
             named = ENCODINGS.get(encoding, encoding)
             raise UserError(f"Its text is not in the encoding {named}. Choose another encoding.") from None
+    from charset_normalizer import from_bytes  # slow to import
+
     # These options turn off the library's scoring of prose, which prefers the garbled 'cmâˆ’1' to 'cm−1' among numbers.
     match = from_bytes(content, cp_isolation=_TRIED, steps=1, chunk_size=1, threshold=math.inf).best()
     if match is None:

@@ -5,7 +5,6 @@ one spectrum at a time, and benchmarks/bench_steps.py shows how much longer it n
 """
 
 import numpy as np
-from scipy.linalg import solveh_banded
 
 from spectral_pca.analysis.core.arrays import Matrix
 from spectral_pca.analysis.core.progress import checkpoint
@@ -56,6 +55,8 @@ def _penalty(points: int) -> Matrix:
 
 def _solve_each(penalty: Matrix, weights: Matrix, right: Matrix) -> Matrix:
     """Solves (W + DᵀD)·z = right for each column of the weights and of `right`, which is overwritten."""
+    from scipy.linalg import solveh_banded  # slow to import
+
     for own, column in zip(weights.T, right.T, strict=True):
         bands = penalty.copy(order="F")
         bands[0] += own
