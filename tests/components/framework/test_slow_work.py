@@ -99,10 +99,10 @@ def test_a_selection_after_a_preset_recomputes_nothing_in_a_cache_of_three_matri
 
 
 def test_cancelled_training_stores_no_library(lab, left, monkeypatch):
-    from spectral_pca.components.pages.identify.classes import training
+    from spectral_pca.components.pages.identify.classes import by_column
 
     message = {"shown": f"/identify?data={stored(lab.instructor, woods()).id}", "action": "train-column"}
-    count_calls(monkeypatch, training, "from_column", left.set)
+    count_calls(monkeypatch, by_column, "from_column", left.set)
     assert post(lab, "/draw", left, json=message).status_code == 499
     assert lab.instructor.models("library") == []
 

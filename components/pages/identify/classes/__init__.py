@@ -13,7 +13,7 @@ from spectral_pca.components.framework.fields import Fields
 from spectral_pca.components.framework.notices import notify, progress
 from spectral_pca.components.framework.parts import STORE, Props, action
 from spectral_pca.components.framework.view import View, choice
-from spectral_pca.components.pages.identify.classes import class_details, search, training
+from spectral_pca.components.pages.identify.classes import class_details, search, training_card
 from spectral_pca.components.pages.identify.classes.class_details import CLASS
 from spectral_pca.components.pages.identify.classes.library_panel import LIBRARY_PANEL
 from spectral_pca.components.pages.identify.context import ClassificationContext
@@ -50,7 +50,8 @@ def _body() -> list[Component]:
     results = LIBRARY_PANEL.layout(library, class_details.layout(), html.Div(confusion, id="confusions"))
     return [
         html.Div(
-            [training.layout(), html.Div([search.layout(), *results], className="library-side")], className="two-sides"
+            [training_card.layout(), html.Div([search.layout(), *results], className="library-side")],
+            className="two-sides",
         )
     ]
 

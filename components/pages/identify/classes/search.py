@@ -12,8 +12,8 @@ from spectral_pca.components.framework.fields import Fields
 from spectral_pca.components.framework.notices import progress
 from spectral_pca.components.framework.parts import Props, action, part
 from spectral_pca.components.framework.view import View
-from spectral_pca.components.pages.identify.classes import training
-from spectral_pca.components.pages.identify.classes.training import SEARCH
+from spectral_pca.components.pages.identify.classes import by_column, training
+from spectral_pca.components.pages.identify.classes.by_column import SEARCH
 from spectral_pca.components.pages.identify.context import ClassificationContext
 from spectral_pca.components.widgets.controls import Behaviour, runs
 from spectral_pca.components.workspace.recipe_search import sets_steps
@@ -29,14 +29,14 @@ def _search(context: Context) -> ClassSearch | None:
         return None
     level = ClassificationContext.of(context).level
     key = "class search", start, *(context.view.text(param) for param in SEARCH.settings)
-    return context.cached(key, lambda: search_recipes(training.classes_in_column(context, start)[0], level, progress))
+    return context.cached(key, lambda: search_recipes(by_column.classes_in_column(context, start)[0], level, progress))
 
 
 @part("class-search", follows=[*SEARCH.follows, params.LIBRARY])
 def draw_ranking(context: Context) -> Props:
     if (search := _search(context)) is None:
         return {"children": None, "hidden": True}
-    question = training.question_before_training(context)
+    question = by_column.question_before_training(context)
 
     def trains(recipe: Recipe) -> Behaviour:
         return runs("train-with-steps", question, steps=params.STEPS.write(recipe.steps))
@@ -55,4 +55,4 @@ def train_with_steps(context: Context, fields: Fields) -> View:
     """The library notes the search's own figures, since its cross-validation doesn't allow for the search."""
     search = _search(context)
     chosen = Context(context.view.edited({params.STEPS.name: fields.text("steps")}).without(params.EDITING))
-    return training.train_on_column(chosen, [search.summary] if search else [])
+    return by_column.train_on_column(chosen, [search.summary] if search else [])
