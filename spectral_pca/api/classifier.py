@@ -10,7 +10,6 @@ from numpy.typing import ArrayLike, NDArray
 from sklearn.base import ClassifierMixin
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import assert_all_finite, check_consistent_length, check_is_fitted, column_or_1d
-from threadpoolctl import threadpool_limits
 
 from spectral_pca.analysis.classification.library import Library
 from spectral_pca.analysis.classification.library_file.document import library_from_bytes, library_to_bytes
@@ -20,6 +19,7 @@ from spectral_pca.analysis.classification.training.training_set import from_colu
 from spectral_pca.analysis.classification.verdict.classify import Verdicts, classify
 from spectral_pca.analysis.core.names import distinct
 from spectral_pca.analysis.core.spectra import Spectra, as_text
+from spectral_pca.analysis.core.threads import one_blas_thread
 from spectral_pca.analysis.core.wording import listed
 from spectral_pca.analysis.io.disk import file_at, write
 from spectral_pca.analysis.pca.hotelling_t2_and_q import LEVEL, check_level
@@ -110,7 +110,7 @@ class Classifier(ClassifierMixin, SpectraEstimator):
                 spectra, column, self.replicate_column, "replicate_column"
             )
             classes, on_labels = from_column(spectra, column, recipe, replicates)
-            with threadpool_limits(1):  # in thousands of small fits, several threads would only wait for each other
+            with one_blas_thread():
                 library = Library("Library").trained(classes, limits=personal_limits())
             validation = library_performance(library, level)
         label_of = {" ".join(name.split()): row for row, name in enumerate(as_text(spectra.column(column)))}

@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any
 
 import click
-from threadpoolctl import threadpool_limits
 
 from spectral_pca.analysis.classification.library import Library
 from spectral_pca.analysis.classification.library_file.document import library_from_bytes, library_to_bytes
@@ -15,6 +14,7 @@ from spectral_pca.analysis.classification.search import ClassSearch, Results, se
 from spectral_pca.analysis.classification.training.labels import chosen_or_guessed_replicates
 from spectral_pca.analysis.classification.training.training_set import from_column
 from spectral_pca.analysis.core.limits import Limits
+from spectral_pca.analysis.core.threads import one_blas_thread
 from spectral_pca.analysis.core.wording import count, listed
 from spectral_pca.analysis.io.disk import file_at, refuse_to_overwrite_inputs, write
 from spectral_pca.analysis.preprocessing.shortlist import steps_in_words
@@ -57,7 +57,7 @@ def train(
     classes, notes = from_column(loaded.spectra, class_column, saved.recipe, column, listed(map(str, files), 3))
     notes += on_replicates
     # Training makes thousands of small fits, in which several threads would only wait for each other.
-    with progress_line() as progress, threadpool_limits(1):
+    with progress_line() as progress, one_blas_thread():
         if searched := search_recipes(classes, progress=progress) if search else None:
             classes = [replace(each, recipe=searched.chosen) for each in classes]
         library = before.trained(classes, progress, limits)
