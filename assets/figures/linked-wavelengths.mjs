@@ -2,12 +2,9 @@
 
 import { marks } from "../framework/shared/view.mjs";
 import { onHover } from "./shared/gestures.mjs";
-import { addPainter, metaOf, nearestIndex, onNewPlot, plotAreaOf, repaint, tracesOf } from "./shared/plots.mjs";
+import { addPainter, curveOf, metaOf, nearestIndex, onNewPlot, plotAreaOf, repaint } from "./shared/plots.mjs";
 
 let hovered = null;
-
-/** The biplot's curve or arrowheads: a trace with one point for each of `meta.wavelengths`. */
-const curveOf = (plot) => tracesOf(plot).find((trace) => trace.meta?.wavelengths);
 
 function wavelengthAt(plot, [x, y]) {
   const [plotArea, curve] = [plotAreaOf(plot), curveOf(plot)];

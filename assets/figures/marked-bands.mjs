@@ -1,9 +1,10 @@
 // Shades the marked bands in every plot along the spectra's axis. With the "mark" tool, a drag across the spectra marks
 // a band, moves one or moves its edge, and a click marks one wavelength or unmarks a band. A band is [low, high].
 
+import { queryOf } from "../framework/shared/links.mjs";
 import { edit, marks, shownLink } from "../framework/shared/view.mjs";
 import { onHover, onPress, reachOf, toolOf } from "./shared/gestures.mjs";
-import { addPainter, metaOf, nearestIndex, onNewPlot, plotAreaOf, repaint, tracesOf } from "./shared/plots.mjs";
+import { addPainter, curveOf, metaOf, nearestIndex, onNewPlot, plotAreaOf, repaint } from "./shared/plots.mjs";
 
 const GRAB_DISTANCE = 5; // pixels on either side of an edge; our choice
 const BUTTON_RADIUS = 7.5; // of a band's "unmark" button, in pixels, as for a range of wavelengths
@@ -15,9 +16,9 @@ const isMarking = (plot) => toolOf(plot) === "mark";
 const textOf = (bands) => bands.map(([low, high]) => (low === high ? low : `${low}-${high}`)).join(",");
 const snapToAxis = (value) => marks.axis.x[nearestIndex(marks.axis.x, value)];
 
-/** The bands are read from the link, so that they show on every page. A dash after a digit parts a band's ends. */
+/** The bands are read from the link, so that they show on every page. A dash after a digit separates the two ends. */
 function currentBands() {
-  const text = new URLSearchParams(shownLink()?.split("?")[1]).get("bands");
+  const text = queryOf(shownLink()).get("bands");
   const ends = text?.split(",").map((band) => band.split(/(?<=\d)-/).map(Number)) ?? [];
   return draft ?? ends.map(([low, high = low]) => [low, high]);
 }
@@ -89,7 +90,9 @@ onNewPlot((plot) => {
 
 let painted = "";
 document.addEventListener("view:answered", () => {
-  if (painted !== (painted = textOf(currentBands()))) repaintBands();
+  const bands = textOf(currentBands());
+  if (bands !== painted) repaintBands();
+  painted = bands;
 });
 
 addPainter("bands", 4, (plot, pen) => {
@@ -106,7 +109,7 @@ addPainter("bands", 4, (plot, pen) => {
 
 // In the biplot, a band is a stretch of the curve of wavelengths.
 addPainter("bands-on-curve", 4, (plot, pen) => {
-  const curve = tracesOf(plot).find((trace) => trace.meta?.wavelengths);
+  const curve = curveOf(plot);
   for (const [low, high] of curve ? currentBands() : []) {
     const [{ wavelengths }, plotArea] = [curve.meta, plotAreaOf(plot)];
     const [first, last] = [low, high].map((end) => nearestIndex(wavelengths, end));

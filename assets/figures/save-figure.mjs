@@ -2,12 +2,14 @@
 // Its markup is in components/shell/index.html. Axis titles and class colours are entries of the link, so the server
 // redraws the page with them, and the preview follows the page.
 
+import { download } from "../framework/shared/downloads.mjs";
+import { queryOf } from "../framework/shared/links.mjs";
 import { alertUser } from "../framework/shared/messages.mjs";
-import { post, saveFile } from "../framework/shared/server.mjs";
+import { saveFile } from "../framework/shared/server.mjs";
 import { edit, isIdle, shownLink } from "../framework/shared/view.mjs";
 import { hasChoiceMarks } from "./shared/paper/drawing.mjs";
 import { pixelsOf, pngOf } from "./shared/paper/png.mjs";
-import { drawSheet } from "./shared/paper/sheet.mjs";
+import { drawSheet, letterOf, svgFile } from "./shared/paper/sheet.mjs";
 import * as source from "./shared/paper/source.mjs";
 import { canStack } from "./shared/paper/stack.mjs";
 import { metaOf } from "./shared/plots.mjs";
@@ -33,8 +35,8 @@ class FigureDialog {
     this.chosen = [frame]; // in the order in which they were ticked
     this.forms = new Map(); // frame → how it is drawn, if not as on the page
     this.latest = Promise.resolve(null);
-    this.turn = 0;
-    this.recall();
+    this.drawings = 0; // how many have been asked for
+    this.loadSettings();
     this.listPlots(frame);
     this.listStyles();
     this.form.addEventListener("change", ({ target }) => this.change(target));
@@ -51,14 +53,14 @@ class FigureDialog {
     return this.dialog.querySelector(`[data-part=${name}]`);
   }
 
-  recall() {
+  loadSettings() {
     try {
       const stored = JSON.parse(localStorage.getItem(STORAGE_KEY)) ?? {};
       for (const name of REMEMBERED) this.fields[name].value = stored[name] ?? this.fields[name].value;
     } catch {} // a browser may forbid storage
   }
 
-  remember() {
+  storeSettings() {
     try {
       const settings = Object.fromEntries(REMEMBERED.map((name) => [name, this.fields[name].value]));
       localStorage.setItem(STORAGE_KEY, JSON.stringify(settings));
@@ -95,8 +97,9 @@ class FigureDialog {
 
   change(control) {
     if (control.key) return this.restyle(control);
-    if (control.frame && control.type === "checkbox") this.choose(control.frame, control.checked);
-    else if (control.frame) this.forms.set(control.frame, control.value) && this.choose(control.frame, true);
+    const isTick = control.type === "checkbox";
+    if (control.frame && !isTick) this.forms.set(control.frame, control.value);
+    if (control.frame) this.choose(control.frame, !isTick || control.checked);
     this.refresh();
   }
 
@@ -116,7 +119,7 @@ class FigureDialog {
       const index = this.chosen.indexOf(tick.frame);
       tick.checked = index >= 0;
       const isLettered = tick.checked && this.chosen.length > 1;
-      tick.parentNode.querySelector("b").textContent = isLettered ? `(${String.fromCharCode(97 + index)})` : "";
+      tick.parentNode.querySelector("b").textContent = isLettered ? letterOf(index) : "";
     }
     this.listStyles();
   }
@@ -129,15 +132,15 @@ class FigureDialog {
     if (command === "reset-colours") this.refresh(edit({ colours: "" })).then(() => this.listStyles());
   }
 
-  /** Draws the preview once `change` has reached the page. Drawings take turns, and an outdated one is skipped. */
+  /** Draws the preview once `change` has reached the page. One is drawn at a time, and an outdated one is skipped. */
   refresh(change) {
-    const turn = ++this.turn;
+    const number = ++this.drawings;
     this.part("preview").ariaBusy = "true";
     this.latest = this.latest.then(async () => {
       await pageAtRest(change);
-      if (turn !== this.turn || !this.dialog.open) return null;
+      if (number !== this.drawings || !this.dialog.open) return null;
       const sheet = await this.draw().catch((error) => void this.say(error.message, true));
-      if (turn === this.turn) this.part("preview").ariaBusy = "false";
+      if (number === this.drawings) this.part("preview").ariaBusy = "false";
       return sheet;
     });
     return this.latest;
@@ -147,7 +150,7 @@ class FigureDialog {
     const { width, height, font, dpi, columns, marks } = this.fields;
     const invalid = [width, height, font].find((field) => !field.validity.valid);
     if (invalid) throw new Error(`${invalid.labels[0].textContent.trim()}: enter ${invalid.min} to ${invalid.max}.`);
-    this.remember();
+    this.storeSettings();
     for (const preset of this.form.querySelectorAll("[data-width]")) {
       preset.ariaPressed = preset.dataset.width === width.value;
     }
@@ -203,8 +206,7 @@ function fileStem(title) {
   return `${subject} ${title}`.match(/[\p{L}\p{N}_]+/gu).join("-");
 }
 
-const shownQuery = () => new URLSearchParams(shownLink().split("?")[1]);
-const svgFile = ({ svg }) => new Blob([svg], { type: "image/svg+xml" });
+const shownQuery = () => queryOf(shownLink());
 
 /** Sets one of the link's titles or colours (components/framework/params.py), and says whether that worked. */
 function editEntry({ name, key, value }) {
@@ -226,15 +228,10 @@ async function pageAtRest(change) {
   while (isBusy()) await pause();
 }
 
-async function saveStandIn({ dataset }) {
-  const response = await post("download", { shown: shownLink(), name: dataset.saves });
-  saveFile(decodeURIComponent(response.headers.get("X-File-Name")), await response.blob());
-}
-
 document.addEventListener("click", ({ target }) => {
   if (!target.closest("[data-save-figure]") || document.querySelector("dialog[open]")) return;
   const frame = source.frameOf(target);
-  if (source.standInOf(frame)) saveStandIn(source.standInOf(frame)).catch((error) => alertUser(error.message));
+  if (source.standInOf(frame)) download(source.standInOf(frame).dataset.saves);
   else if (source.framesOnPage().includes(frame)) new FigureDialog(frame);
   else alertUser("This plot is empty, so there is nothing to save.");
 });

@@ -1,13 +1,11 @@
 // Turns the data-… attributes of plain controls into edits, actions, links and downloads.
 // components/widgets/controls.py writes those attributes.
 
+import { download } from "../framework/shared/downloads.mjs";
 import { actOnFile } from "../framework/shared/files.mjs";
-import { alertUser, startTask } from "../framework/shared/messages.mjs";
-import { post, saveFile } from "../framework/shared/server.mjs";
 import {
   act,
   edit,
-  editedLink,
   followLocation,
   go,
   goToPage,
@@ -97,23 +95,6 @@ document.addEventListener("submit", (event) => {
   event.preventDefault();
   if (confirmed(form)) act(form.dataset.action, { ...fieldsOf(form), ...Object.fromEntries(new FormData(form)) });
 });
-
-const downloading = new Set(); // a file that is still being made is not asked for again
-
-async function download(name, fields) {
-  const key = JSON.stringify([shownLink(), name, fields]);
-  if (downloading.has(key)) return;
-  downloading.add(key);
-  const task = startTask("Preparing the file", { delay: 400 });
-  try {
-    const response = await post("download", { shown: await editedLink(), name, fields }, task);
-    saveFile(decodeURIComponent(response.headers.get("X-File-Name")), await response.blob());
-  } catch (error) {
-    if (!task.signal.aborted) alertUser(error.message);
-  }
-  downloading.delete(key);
-  task.end();
-}
 
 // A button with data-file runs its action on a file that holds no spectra, such as a recipe or a sample sheet.
 const fileInput = document.getElementById("other-file");

@@ -52,6 +52,12 @@ def excerpt(table: Table, columns: Iterable[int] | None = None) -> Excerpt:
     return Excerpt([cell_text(header[at]) for at in kept], first, sum(1 for _ in rows))
 
 
+def excerpts(table: Table, columns: int, per_table: int) -> list[Excerpt]:
+    """A wide table as several that fit a page. Each has the first column, and some of the `columns` after it."""
+    whole, places = (table[0], list(table[1])), range(1, columns + 1)
+    return [excerpt(whole, [0, *places[start : start + per_table]]) for start in range(0, columns, per_table)]
+
+
 def cell_text(cell: Cell) -> str:
     if isinstance(cell, bool | np.bool_):
         return "yes" if cell else "no"

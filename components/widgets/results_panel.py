@@ -22,9 +22,9 @@ MOST_WARNINGS = 3  # our choice, so that warnings don't push the results off the
 class ResultsPanel(Generic[Method]):
     """The results of one method, with a message in their place while they can't be computed.
 
-    `obstacle` returns that message, or None if the results can be shown. If it raises UserError, the error is shown
-    with the buttons that `remedy` returns. Refusing the whole view instead would hide the very controls that can
-    correct the problem. `obstacle_follows` lists further entries that only the message depends on.
+    `empty_state` returns that message, or None if the results can be shown. If it raises UserError, the error is shown
+    with the `recovery_buttons`. Refusing the whole view instead would hide the very controls that can correct the
+    problem. `empty_state_follows` lists further entries that only the message depends on.
     """
 
     def __init__(
@@ -32,13 +32,13 @@ class ResultsPanel(Generic[Method]):
         name: str,
         method: type[Method],
         follows: tuple[Param[Any], ...],
-        obstacle: Callable[[Method], Component | None],
-        remedy: Callable[[Method], list[Component]],
-        obstacle_follows: tuple[Param[Any], ...] = (),
+        empty_state: Callable[[Method], Component | None],
+        recovery_buttons: Callable[[Method], list[Component]],
+        empty_state_follows: tuple[Param[Any], ...] = (),
     ) -> None:
         self.name, self.follows, self._method = name, follows, method
-        self._obstacle, self._remedy = obstacle, remedy
-        part(f"{name}-empty", (*follows, *obstacle_follows))(
+        self._empty_state, self._recovery_buttons = empty_state, recovery_buttons
+        part(f"{name}-empty", (*follows, *empty_state_follows))(
             lambda context: {"children": (found := self._message(context)), "hidden": found is None}
         )
         part(f"{name}-results", follows)(lambda context: {"hidden": not self.has_results(context)})
@@ -66,15 +66,15 @@ class ResultsPanel(Generic[Method]):
         return self._message(context) is None
 
     def _message(self, context: Context) -> Component | None:
-        """What `obstacle` returns, computed once for all the parts of a request."""
-        known: dict[tuple[ResultsPanel[Method], Context], Component | None] = g.setdefault("obstacles", {})
+        """What `empty_state` returns, computed once for all the parts of a request."""
+        known: dict[tuple[ResultsPanel[Method], Context], Component | None] = g.setdefault("empty_states", {})
         if (self, context) not in known:
             method = self._method.of(context)
             try:
-                known[self, context] = self._obstacle(method)
+                known[self, context] = self._empty_state(method)
             except UserError as error:
                 message = html.P(str(error), role="alert", className="problem")
-                known[self, context] = empty("This can't be shown", message, *self._remedy(method))
+                known[self, context] = empty("This can't be shown", message, *self._recovery_buttons(method))
         return known[self, context]
 
 

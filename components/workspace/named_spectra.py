@@ -33,6 +33,11 @@ def chosen_unknowns(context: Context) -> NamedSpectra | None:
     return None
 
 
+def has_references(view: View) -> bool:
+    """Whether the link has references, without opening them."""
+    return bool(view[params.REFERENCES] or view.text(params.REFERENCE_ROWS))
+
+
 def chosen_references(context: Context) -> NamedSpectra | None:
     """The references: another data set if the link names one, and otherwise the samples chosen as references."""
     if found := context.references:

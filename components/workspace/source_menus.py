@@ -35,6 +35,7 @@ from spectral_pca.components.workspace.named_spectra import (
     NamedSpectra,
     chosen_references,
     chosen_unknowns,
+    has_references,
 )
 from spectral_pca.components.workspace.pca_context import PcaContext
 from spectral_pca.components.workspace.tab_views import captioned, selected_data_rows
@@ -103,7 +104,7 @@ def draw_references_menu(context: Context) -> Props:
     if context.view[params.REFERENCES] and visitor().may_upload:
         more = uploads(action="take-references", form={}, fields={"more": "1"}, separately=True)
         items[:1] = [menu_item("Add more…", more), menu_item("Upload others instead…", uploads_for("references"))]
-    if context.view[params.REFERENCES] or context.view.text(params.REFERENCE_ROWS):
+    if has_references(context.view):
         items.append(menu_item("None", clears(params.REFERENCES, params.REFERENCE_ROWS)))
     return {"children": items}
 

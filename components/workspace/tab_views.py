@@ -47,7 +47,7 @@ class Tab:
 
         def layout() -> Component:
             heading = html.H1(f"{self.title}: {title}", className="unseen")
-            classes = " ".join(["tab-view", *path.strip("/").split("/")])
+            classes = " ".join(["method-view", "tab-view", *path.strip("/").split("/")])
             return html.Div([heading, self.switch(path, *controls()), *body()], className=classes)
 
         selection = Part(_selection, frozenset({params.SELECTED.name}))

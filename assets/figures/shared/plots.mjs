@@ -14,6 +14,9 @@ export const metaOf = (plot) => plot.layout.meta ?? {};
 export const tracesOf = (plot) => plot.sketch?.traces ?? plot._fullData.filter((trace) => trace.visible === true);
 export const panelOf = (plot) => plot.closest(".panel");
 
+/** The biplot's curve or arrowheads: a trace with one point for each of `meta.wavelengths`. */
+export const curveOf = (plot) => tracesOf(plot).find((trace) => trace.meta?.wavelengths);
+
 export function onNewPlot(listener) {
   newPlotListeners.push(listener);
   allPlots().forEach(listener);

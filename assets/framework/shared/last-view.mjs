@@ -1,6 +1,7 @@
 // Saves the last view of a data set, so that it reopens as the user left it. This is a separate request, sent once the
 // view has stopped changing, so that no drag or refit waits for the store. Both delays are our choice.
 
+import { dataIdOf } from "./links.mjs";
 import { prefix } from "./server.mjs";
 
 const SAVE_DELAY = 600; // milliseconds
@@ -10,8 +11,6 @@ const MOST_KEEPALIVE_BYTES = 60_000; // the Fetch standard allows 64 KiB for req
 let unsaved = null;
 let timer = null;
 let saving = Promise.resolve();
-
-export const dataIdOf = (link) => new URLSearchParams(link?.split("?")[1]).get("data");
 
 export function saveSoon(link) {
   if (dataIdOf(unsaved) !== dataIdOf(link)) save();

@@ -6,7 +6,8 @@
 
 import { setProps, sketchProps } from "./drawing.mjs";
 import { writeHistory } from "./history.mjs";
-import { dataIdOf, saveNow, saveSoon } from "./last-view.mjs";
+import { saveNow, saveSoon } from "./last-view.mjs";
+import { dataIdOf, queryOf } from "./links.mjs";
 import { drawLater, forgetParts, markOutdated } from "./later-parts.mjs";
 import { alertUser, clearAlerts, notify, startTask } from "./messages.mjs";
 import { readyFor } from "./plot-loader.mjs";
@@ -180,7 +181,7 @@ function historyEntryAfter(reply, job) {
     const sameDataSet = dataIdOf(reply.link) === dataIdOf(shown) || made.length !== historyEntry.made.length;
     return { made, working: job.entry.working || (historyEntry.working && sameDataSet) };
   }
-  if (go) return { made, working: new URLSearchParams(go.split("?")[1]).has("reopen") };
+  if (go) return { made, working: queryOf(go).has("reopen") };
   if (action === "open-version") return { made, working: false };
   return { made, working: historyEntry.working || (reply.undoable && !page && !job.unasked) };
 }

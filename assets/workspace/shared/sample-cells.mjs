@@ -1,9 +1,8 @@
 // The cells of the sample table. Text that was typed but is not yet saved is shown in place of the server's value.
 
+import { dataIdOf } from "../../framework/shared/links.mjs";
 import { post } from "../../framework/shared/server.mjs";
 import { act, shownLink } from "../../framework/shared/view.mjs";
-
-const versionIn = (link) => new URLSearchParams(link.split("?")[1]).get("data");
 
 export class SampleCells {
   /** Describes the table without its cells. components/workspace/sample_table.py writes it. */
@@ -26,7 +25,7 @@ export class SampleCells {
       for (const { id } of outdated) this.#columns.delete(id);
       for (const { id, state } of wanted) this.#columns.set(id, { state, cells: cells[id] });
     }
-    if (versionIn(outline.link) === versionIn(shownLink())) this.#forgetSaved();
+    if (dataIdOf(outline.link) === dataIdOf(shownLink())) this.#forgetSaved();
     return wanted.map(({ id }) => id);
   }
 

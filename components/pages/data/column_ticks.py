@@ -11,9 +11,9 @@ from spectral_pca.components.framework.context import Context
 from spectral_pca.components.framework.fields import UNEXPECTED_REQUEST, Fields
 from spectral_pca.components.framework.parts import action
 from spectral_pca.components.framework.view import View
-from spectral_pca.components.pages.data.draft import corrections_of, instructions_of, view_with_draft
+from spectral_pca.components.pages.data.draft import corrections_of, instructions_of, required_file, view_with_draft
 from spectral_pca.components.pages.data.file_preview import preview_shown_file
-from spectral_pca.components.pages.data.files import content_of, files_of, shown_file
+from spectral_pca.components.pages.data.files import content_of, files_of
 from spectral_pca.service.access import visitor
 
 
@@ -52,9 +52,7 @@ def _gives_columns(context: Context, corrections: Corrections, columns: set[int]
 
 def _with_columns(context: Context, before: Corrections, after: Corrections) -> View:
     """Puts the choice of columns into the draft. Files with a different set of columns are left as they are."""
-    instructions, shown = instructions_of(context), shown_file(context)
-    if shown is None:
-        raise UserError(UNEXPECTED_REQUEST)
+    instructions, shown = instructions_of(context), required_file(context)
     if instructions.excepts(shown.key):
         return view_with_draft(context, instructions.excepting({shown.key: after}))
     unlike: set[str] = set()

@@ -104,7 +104,7 @@ def view_with_draft(context: Context, wanted: Instructions) -> View:
     return context.view.having(GENERAL, general).having(EXCEPTIONS, changes)
 
 
-def _shown(context: Context) -> UploadedFile:
+def required_file(context: Context) -> UploadedFile:
     if file := shown_file(context):
         return file
     raise UserError(UNEXPECTED_REQUEST)
@@ -127,7 +127,7 @@ def correct(context: Context, fields: Fields) -> View:
     wanted = corrections_from_text(
         kept | {name: fields.text("value") if name == "sheet" else fields.text("value").strip()}
     )
-    instructions, key = instructions_of(context), _shown(context).key
+    instructions, key = instructions_of(context), required_file(context).key
     if instructions.excepts(key):
         return view_with_draft(context, instructions.excepting({key: wanted}))
     return view_with_draft(context, replace(instructions, general=wanted))
@@ -136,8 +136,8 @@ def correct(context: Context, fields: Fields) -> View:
 @action("correction-scope")
 def set_scope(context: Context, fields: Fields) -> View:
     if fields.text("value") == "one":
-        return _correcting_only(context, _shown(context))
-    return view_with_draft(context, instructions_of(context).excepting({_shown(context).key: None}))
+        return _correcting_only(context, required_file(context))
+    return view_with_draft(context, instructions_of(context).excepting({required_file(context).key: None}))
 
 
 @action("correct-one")

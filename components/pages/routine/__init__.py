@@ -92,7 +92,7 @@ def layout() -> Component:
         html.Div(untested, className="untested"),
     )
     heading = html.H1("Test a spectrum", className="unseen")
-    return html.Div([heading, *results], className="tab-view routine", **_UPLOADS)
+    return html.Div([heading, *results], className="method-view tab-view routine", **_UPLOADS)
 
 
 PAGES = (Page(ROUTINE, "Test a spectrum", layout, needs_data=False),)

@@ -1,6 +1,6 @@
 // Turns a sheet into a PNG file that states its resolution, so that other programs place it at the right size.
 
-import { MM_PER_INCH } from "./sheet.mjs";
+import { MM_PER_INCH, svgFile } from "./sheet.mjs";
 
 const END_OF_HEADER = 33; // the signature and the IHDR chunk, which always come first
 
@@ -10,7 +10,7 @@ export async function pngOf(sheet, dpi) {
   const [width, height] = pixelsOf(sheet, dpi);
   // Some browsers rasterise an SVG at its own size and then stretch it, so it is given the size in pixels.
   const svg = sheet.svg.replace(/width="[^"]+" height="[^"]+"/, `width="${width}" height="${height}"`);
-  const image = Object.assign(new Image(), { src: URL.createObjectURL(new Blob([svg], { type: "image/svg+xml" })) });
+  const image = Object.assign(new Image(), { src: URL.createObjectURL(svgFile({ svg })) });
   await image.decode();
   const canvas = Object.assign(document.createElement("canvas"), { width, height });
   const pen = canvas.getContext("2d");

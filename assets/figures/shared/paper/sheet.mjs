@@ -14,6 +14,9 @@ const TALLEST_BY_DEFAULT = 110;
 const HEIGHT_OF_A_CURVE = 17;
 const WIDEST_KEY_BESIDE = 0.3; // of the figure's width
 
+export const letterOf = (index) => `(${String.fromCharCode(97 + index)})`;
+export const svgFile = ({ svg }) => new Blob([svg], { type: "image/svg+xml" });
+
 /**
  * Each of `panels` is `{figure, parent, stacked}`, and its figure is used up. `width` and `height`, which is that of one
  * plot and may be 0 for a default, are in mm, and `fontSize` is in points. Returns `{svg, width, height}`, in mm.
@@ -32,7 +35,7 @@ export async function drawSheet(panels, { width, height, fontSize, columns, with
       panel.height = PIXELS_PER_MM * (height || Math.max(usual, HEIGHT_OF_A_CURVE * (curves + 0.7)));
       panel.width = sheet.width / inRow;
       panel.left = (index % columns) * panel.width;
-      panel.letter = panels.length > 1 ? `(${String.fromCharCode(97 + index)})` : "";
+      panel.letter = panels.length > 1 ? letterOf(index) : "";
     }
     const rows = Array.from({ length: Math.ceil(panels.length / columns) }, (_, row) =>
       panels.slice(row * columns, (row + 1) * columns),

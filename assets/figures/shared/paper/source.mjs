@@ -70,5 +70,5 @@ export function classColoursOf(plot) {
 }
 
 /** Undoes `wrapped` and `escaped` in components/figures/base.py. */
-export const plainText = (text) =>
+const plainText = (text) =>
   text.replaceAll("<br>", " ").replaceAll("&lt;", "<").replaceAll("&gt;", ">").replaceAll("&amp;", "&");

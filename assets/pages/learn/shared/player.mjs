@@ -9,6 +9,7 @@
 
 import { onPress, reachOf } from "../../../figures/shared/gestures.mjs";
 import { addPainter, onNewPlot, overlayOf, plotAreaOf, repaint } from "../../../figures/shared/plots.mjs";
+import { queryOf } from "../../../framework/shared/links.mjs";
 import { edit, shownLink } from "../../../framework/shared/view.mjs";
 import { paint } from "./marks.mjs";
 import { formatNumber } from "./numerals.mjs";
@@ -45,7 +46,7 @@ export async function play(cue, over) {
 
 /** React may show the reply to an early edit after later edits were saved. The link is then newer than the cue. */
 function matchesLink(saved = {}) {
-  const [entries, query] = [Object.entries(saved), new URLSearchParams(shownLink().split("?")[1])];
+  const [entries, query] = [Object.entries(saved), queryOf(shownLink())];
   return entries.length > 0 && entries.every(([name, text]) => query.get(name) === text);
 }
 

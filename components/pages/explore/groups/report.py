@@ -4,7 +4,7 @@ from spectral_pca.analysis.io.export.tables import Table
 from spectral_pca.components.figures.dendrogram import dendrogram_figure
 from spectral_pca.components.framework.context import Context
 from spectral_pca.components.pages.explore.groups.comparing import agreement, shown_comparison
-from spectral_pca.components.report.sections import Block, Plot, excerpt
+from spectral_pca.components.report.sections import Block, Plot, excerpt, excerpts
 from spectral_pca.components.workspace.groups import METHOD, GroupsContext
 from spectral_pca.components.workspace.topics import ExportTable, Topic, add_topic
 
@@ -24,8 +24,7 @@ def _blocks(context: Context) -> list[Block]:
         shown = shown_comparison(groups)
         table = [shown.column, *groups.names], [[a, *b] for a, b in zip(shown.labels, shown.counts, strict=True)]
         blocks.append(f"The groups were compared with the labels in “{shown.column}”. {agreement(shown)}")
-        for first in range(1, grouping.n_groups + 1, _MOST_COLUMNS):
-            blocks.append(excerpt(table, [0, *range(first, min(first + _MOST_COLUMNS, grouping.n_groups + 1))]))
+        blocks += excerpts(table, grouping.n_groups, _MOST_COLUMNS)
     return blocks
 
 

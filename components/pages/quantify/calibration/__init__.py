@@ -11,11 +11,11 @@ from spectral_pca.components.framework.context import Context
 from spectral_pca.components.framework.fields import Fields
 from spectral_pca.components.framework.parts import STORE, Page, Props, part
 from spectral_pca.components.framework.view import View
-from spectral_pca.components.pages.quantify.calibration import (  # noqa: F401  (the last two register themselves)
+from spectral_pca.components.pages.quantify.calibration import (  # noqa: F401  (exports and saving register themselves)
     cards,
+    exports,
     plots,
     saving,
-    sharing,
 )
 from spectral_pca.components.pages.quantify.calibration.context import (
     CALIBRATION_PARAMS,
@@ -48,7 +48,7 @@ def _layout() -> Component:
     )
     grid = html.Div([*PANEL.layout(*plots.layout()), spectra.layout()], className="calibration-plots")
     page = workspace("Quantify: Calibration", [switch, toolbar(with_components=False)], grid, cards.layout())
-    return html.Div(page, className="calibration")
+    return html.Div(page, className="method-view calibration")
 
 
 def _is_calibrating(context: Context) -> bool:

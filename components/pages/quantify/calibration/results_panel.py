@@ -19,7 +19,7 @@ from spectral_pca.components.workspace.pca_context import REPLICATES
 MOST_OFFERED = 12  # our choice, so that the buttons fit the card; the list at the top has all
 
 
-def _obstacle(calibrating: CalibrationContext) -> Component | None:
+def _empty_state(calibrating: CalibrationContext) -> Component | None:
     if calibrating.is_asked_for:
         calibrating.result  # noqa: B018  (the panel shows its error)
         return None
@@ -36,7 +36,7 @@ def _obstacle(calibrating: CalibrationContext) -> Component | None:
     )
 
 
-def _remedy(calibrating: CalibrationContext) -> list[Component]:
+def _recovery_buttons(calibrating: CalibrationContext) -> list[Component]:
     """The controls for the folds are hidden with the plots, so their defaults are offered here."""
     view = calibrating.view
     offers = [button("Choose another column", clears(RESPONSE))]
@@ -56,4 +56,4 @@ def _lacks_specimens(calibrating: CalibrationContext) -> bool:
         return isinstance(error, TooFewSpecimens)
 
 
-PANEL = ResultsPanel("calibration", CalibrationContext, CALIBRATION_PARAMS, _obstacle, _remedy)
+PANEL = ResultsPanel("calibration", CalibrationContext, CALIBRATION_PARAMS, _empty_state, _recovery_buttons)

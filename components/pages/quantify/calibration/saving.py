@@ -34,7 +34,7 @@ def _button(context: Context, shown: Calibration) -> Component:
     if saved and _is_same(saved, shown):
         return link_to_page("Saved: predict with it", PREDICT, className="button small")
     if not visitor().may_upload:
-        return button("Save as a file", downloads("open-fit"), "small", "download")
+        return button("Save as a file", downloads("unsaved-calibration"), "small", "download")
     if not (saved and saved.response == shown.response and visitor().may_edit(context.view[params.CALIBRATION])):
         return button("Save", runs("save-calibration"), "primary small", title="Keep it, to predict new spectra with")
     items = [
@@ -69,7 +69,7 @@ def save(context: Context, fields: Fields) -> View:
     return context.view.having(params.CALIBRATION, stored.id)
 
 
-@download("open-fit")
+@download("unsaved-calibration")
 def save_file(context: Context, fields: Fields) -> tuple[str, bytes]:
     """For a visitor who may not store anything."""
     calibration = CalibrationContext.of(context).result.calibration

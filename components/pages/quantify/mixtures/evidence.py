@@ -29,6 +29,7 @@ from spectral_pca.components.widgets.controls import edits, labelled, segments, 
 from spectral_pca.components.widgets.panel import panel
 from spectral_pca.components.workspace import pca_params
 from spectral_pca.components.workspace.maps import POSITIONS, MapContext
+from spectral_pca.components.workspace.named_spectra import has_references
 from spectral_pca.components.workspace.pca_context import PcaContext
 
 _PLOTS = {"amounts": "Amounts", "target": "Target test", "scores": "Scores"}
@@ -106,7 +107,7 @@ def draw_picker_options(context: Context) -> Props:
 
 
 def _needs_references(context: Context) -> bool:
-    return context.has_data and not (context.view[params.REFERENCES] or context.view.text(params.REFERENCE_ROWS))
+    return context.has_data and not has_references(context.view)
 
 
 def _scores(context: Context) -> Figure:

@@ -14,7 +14,7 @@ from spectral_pca.components.pages.quantify.mixtures.context import MATCH_PARAMS
 from spectral_pca.components.report.sections import MOST_ROWS, Block, Plot, excerpt
 from spectral_pca.components.workspace.links import MIXTURES
 from spectral_pca.components.workspace.maps import MapContext
-from spectral_pca.components.workspace.named_spectra import chosen_unknowns
+from spectral_pca.components.workspace.named_spectra import chosen_unknowns, has_references
 from spectral_pca.components.workspace.recipe_words import recipe_in_words
 from spectral_pca.components.workspace.topics import ExportTable, Topic, add_topic
 
@@ -54,14 +54,10 @@ def _references_table(context: Context) -> Table:
     return tables.references_table(mixtures.match, mixtures.comparisons)
 
 
-def _has_references(context: Context) -> bool:
-    return context.has_data and bool(context.view[params.REFERENCES] or context.view.text(params.REFERENCE_ROWS))
-
-
 add_topic(
     Topic(
         "Amounts from reference spectra",
-        applies=_has_references,
+        applies=lambda context: context.has_data and has_references(context.view),
         follows=[params.DATA, params.REFERENCES, params.REFERENCE_ROWS],
         blocks=_blocks,
         tables=[

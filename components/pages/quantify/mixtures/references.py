@@ -7,7 +7,6 @@ from dash.development.base_component import Component
 from spectral_pca.analysis.core.wording import count
 from spectral_pca.analysis.mixtures import Verdict
 from spectral_pca.analysis.mixtures.concentrations import Comparison
-from spectral_pca.analysis.preprocessing.steps.baseline import Baseline
 from spectral_pca.components.framework import params
 from spectral_pca.components.framework.context import Context
 from spectral_pca.components.framework.fields import Fields
@@ -19,6 +18,7 @@ from spectral_pca.components.pages.quantify.mixtures.context import (
     MixtureContext,
 )
 from spectral_pca.components.pages.quantify.mixtures.results_panel import PANEL
+from spectral_pca.components.pages.quantify.remedies import subtract_a_baseline
 from spectral_pca.components.widgets.badges import badge
 from spectral_pca.components.widgets.controls import button, downloads, icon_button, labelled, runs, select, sets
 from spectral_pca.components.widgets.results_panel import remarks
@@ -69,7 +69,7 @@ def draw_references(mixtures: MixtureContext) -> Props:
             html.Table([html.Thead(html.Tr(titles)), html.Tbody(rows)], className="table scorecard"),
             None if own is None else sample_select(mixtures.context),
             remarks(warnings, notes),
-            _baseline_offer(mixtures),
+            subtract_a_baseline(mixtures.view, "small") if found.incomplete else None,
             recipe_line(mixtures.context),
         ]
     }
@@ -87,14 +87,6 @@ def _known_cells(reference: str, columns: list[str], comparison: Comparison | No
     options = [("", "None"), *((column, column) for column in columns)]
     chooser = select(behaviour, options, comparison.column if comparison else "")
     return [html.Td(chooser), html.Td(f"{comparison.rmse:.2g}" if comparison else "")]
-
-
-def _baseline_offer(mixtures: MixtureContext) -> Component | None:
-    """Offers baseline correction if the references fit poorly, since the cause may be a background."""
-    steps = mixtures.view[params.STEPS]
-    if not mixtures.match.incomplete or any(isinstance(step, Baseline) for step in steps):
-        return None
-    return button("Subtract a baseline", sets(params.STEPS, (*steps, Baseline())), "small")
 
 
 @action("pair-concentrations")

@@ -55,5 +55,5 @@ def _recovery_buttons(mixtures: MixtureContext) -> list[Component]:
 
 
 PANEL = ResultsPanel(
-    "mixtures", MixtureContext, MATCH_PARAMS, _empty_state, _recovery_buttons, obstacle_follows=(params.SELECTED,)
+    "mixtures", MixtureContext, MATCH_PARAMS, _empty_state, _recovery_buttons, empty_state_follows=(params.SELECTED,)
 )

@@ -50,7 +50,7 @@ def _recovery_buttons(predicting: PredictionContext) -> list[Component]:
 
 
 PANEL = ResultsPanel(
-    "prediction", PredictionContext, PREDICTION_PARAMS, _empty_state, _recovery_buttons, obstacle_follows=(STORE,)
+    "prediction", PredictionContext, PREDICTION_PARAMS, _empty_state, _recovery_buttons, empty_state_follows=(STORE,)
 )
 
 

@@ -39,7 +39,7 @@ def _layout() -> Component:
     grid = html.Div(results, className="species-plots")
     # The hints are for PCA, and suggest steps such as SNV, which this view refuses.
     page = workspace("Quantify: Unknown species", controls, grid, cards, hints=False)
-    return html.Div(page, className="curve-resolution")
+    return html.Div(page, className="method-view curve-resolution")
 
 
 def _open(context: Context, fields: Fields) -> View:

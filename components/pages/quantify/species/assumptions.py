@@ -11,10 +11,9 @@ from spectral_pca.analysis.core.spectra import is_numeric
 from spectral_pca.analysis.core.wording import listed
 from spectral_pca.analysis.mixtures.curve_resolution import MOST_SPECIES, wording
 from spectral_pca.analysis.mixtures.curve_resolution.series import returning_species
-from spectral_pca.analysis.preprocessing.steps.baseline import Baseline
-from spectral_pca.components.framework import params
 from spectral_pca.components.framework.context import Context
 from spectral_pca.components.framework.parts import Props, part
+from spectral_pca.components.pages.quantify.remedies import subtract_a_baseline
 from spectral_pca.components.pages.quantify.species.context import (
     CLOSURE,
     FILE_ORDER,
@@ -63,13 +62,8 @@ def draw_summary(species: SpeciesContext) -> Props:
     ours = html.Span(wording.share(found.lack_of_fit), className="beyond" if wording.fits_poorly(found) else "")
     fits = facts([("Lack of fit", ours), ("Best possible (PCA)", wording.share(found.pca_lack_of_fit))])
     warnings: list[Any] = list(wording.warnings_about(found))
-    steps = species.view[params.STEPS]
-    if wording.has_an_offset(found) and not any(isinstance(step, Baseline) for step in steps):
-        warnings[-1] = [
-            warnings[-1],
-            " ",
-            button("Subtract a baseline", sets(params.STEPS, (*steps, Baseline())), "link"),
-        ]
+    if wording.has_an_offset(found) and (offer := subtract_a_baseline(species.view, "link")) is not None:
+        warnings[-1] = [warnings[-1], " ", offer]
     own_notes = [note for note in found.notes if note not in found.preprocessor.notes]
     return {
         "children": [

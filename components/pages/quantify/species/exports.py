@@ -17,7 +17,7 @@ from spectral_pca.components.pages.quantify.species.context import (
 )
 from spectral_pca.components.pages.quantify.species.notebook import chapter
 from spectral_pca.components.pages.quantify.species.plots import amounts_plot, spectra_plot
-from spectral_pca.components.report.sections import Block, Plot, excerpt
+from spectral_pca.components.report.sections import Block, Plot, excerpts
 from spectral_pca.components.workspace.links import SPECIES
 from spectral_pca.components.workspace.maps import MapContext
 from spectral_pca.components.workspace.recipe_words import recipe_in_words
@@ -47,10 +47,7 @@ def _blocks(context: Context) -> list[Block]:
         *filter(None, [" ".join(likenesses), wording.narrowing_sentence(found)]),
     ]
     if not MapContext.of(context).map:  # a list of a map's first few pixels would say nothing
-        header, rows = _amounts_table(context)
-        table = header, list(rows)
-        for first in range(1, k + 1, _SPECIES_IN_A_TABLE):
-            blocks.append(excerpt(table, [0, *range(first, min(first + _SPECIES_IN_A_TABLE, k + 1))]))
+        blocks += excerpts(_amounts_table(context), k, _SPECIES_IN_A_TABLE)
     return blocks
 
 

@@ -9,11 +9,11 @@ from spectral_pca.components.widgets.controls import button, clears
 from spectral_pca.components.widgets.results_panel import ResultsPanel
 
 
-def _obstacle(species: SpeciesContext) -> None:
+def _empty_state(species: SpeciesContext) -> None:
     species.likenesses, species.names  # noqa: B018  (each raises UserError if it can't be calculated)
 
 
-def _remedies(species: SpeciesContext) -> list[Component]:
+def _recovery_buttons(species: SpeciesContext) -> list[Component]:
     view, references = species.view, (params.REFERENCES, params.REFERENCE_ROWS)
     offers = {"Use the suggested settings": SETTINGS, "Remove the references": references}
     return remove_nonlinear_steps(view) or [
@@ -21,4 +21,4 @@ def _remedies(species: SpeciesContext) -> list[Component]:
     ]
 
 
-PANEL = ResultsPanel("species", SpeciesContext, SPECIES_PARAMS, _obstacle, _remedies)
+PANEL = ResultsPanel("species", SpeciesContext, SPECIES_PARAMS, _empty_state, _recovery_buttons)
