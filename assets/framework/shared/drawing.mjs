@@ -9,7 +9,7 @@ import { canSketch, eraseSketch, sketch } from "../../figures/shared/sketch/figu
 
 const PAUSE = 350; // milliseconds without a new reply that count as a pause in a drag; our choice
 const sketchedFigures = new Map(); // id of a graph → the figure that is sketched on it
-let latestTimer;
+let replies = 0;
 
 const plotOf = (id) => document.getElementById(id)?.querySelector(".js-plotly-plot");
 export const afterNextPaint = () => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
@@ -35,11 +35,8 @@ export function sketchProps(propsById, moreToCome) {
     delete others[id];
   }
   setProps(others);
-  clearTimeout(latestTimer);
-  const timer = (latestTimer = setTimeout(
-    () => afterNextPaint().then(() => timer === latestTimer && replaceSketches()),
-    moreToCome ? PAUSE : 0,
-  ));
+  const thisReply = ++replies;
+  afterNextPaint().then(() => setTimeout(() => thisReply === replies && replaceSketches(), moreToCome ? PAUSE : 0));
 }
 
 /** Has Plotly draw all the sketched figures in one go, which saves the frames in between. */
