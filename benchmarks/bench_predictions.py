@@ -1,7 +1,7 @@
 """Calibrations on unseen spectra of the public sets: the stated and the real error, and the intervals' coverage.
 
 Each set is shuffled, and each quarter of it is predicted by a calibration of the rest, with the default settings.
-It needs SPECTRAL_PCA_TEST_DATA, as docs/development/testing.md describes.
+It needs SPECTRAL_PCA_TEST_DATA, as docs/development/public-data.md describes.
 """
 
 import os

@@ -37,7 +37,7 @@ def test_the_index_lists_every_page():
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_the_paths_that_a_page_names_exist(page):
-    ours = text_of(page).partition("### Instrument files")[0]  # that section names files in other repositories
+    ours = text_of(page).partition("## Instrument files")[0]  # that section names files in other repositories
     named = re.findall(r"`((?:analysis|assets|benchmarks|components|spectral_pca|tests)/[\w./-]*)`", ours)
     assert [path for path in named if not (ROOT / path).exists()] == []
 
@@ -56,7 +56,7 @@ def test_the_step_that_the_architecture_shows_works_as_written(monkeypatch):
 
 
 def test_each_shared_entry_of_a_link_is_documented_with_an_example_that_reads():
-    rows = re.findall(r"^\| (`.*?`) \| .* \| `(.*)` \|$", text_of("docs/reference/explore.md"), re.MULTILINE)
+    rows = re.findall(r"^\| (`.*?`) \| .* \| `(.*)` \|$", text_of("docs/reference/links.md"), re.MULTILINE)
     examples = {name: example for names, example in rows for name in re.findall(r"`(.*?)`", names)}
     for param in pca_params.SHARED:
         assert param.write(View("/", examples)[param])

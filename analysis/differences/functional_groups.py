@@ -1,7 +1,7 @@
 """Functional groups that commonly give a band at a position in an infrared, Raman or near-infrared spectrum.
 
 The selection and the ranges are our own. Each table names the sources of its positions, which
-docs/methods/differences.md lists in full. Where a source gives one position, the range allows for the usual shifts.
+docs/methods/bibliography.md lists in full. Where a source gives one position, the range allows for the usual shifts.
 """
 
 from dataclasses import dataclass
