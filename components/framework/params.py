@@ -57,5 +57,6 @@ TITLES = Param("titles", lambda text: dict(parse_qsl(text)), urlencode)  # of ax
 STYLE = (CLASS_COLOURS, TITLES)
 """Any plot may depend on these, so every part follows them without saying so."""
 RECIPE = (STEPS, WAVELENGTHS, SCALE, EXCLUDED, HELD_OUT)
+ROWS = (SELECTED, EXCLUDED, HELD_OUT, REFERENCE_ROWS)  # the entries that name samples by their rows
 
 NO_COLOUR = "-"

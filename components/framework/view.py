@@ -65,7 +65,11 @@ class View:
 
     def only(self, *params: Param[Any]) -> "View":
         """This view without any other entries."""
-        return View(self.path).edited({param.name: self.text(param) for param in params})
+        return View(self.path).with_entries_of(self, *params)
+
+    def with_entries_of(self, other: "View", *params: Param[Any]) -> "View":
+        """This view with those entries as they are in the other."""
+        return self.edited({param.name: other.text(param) for param in params})
 
     def edited(self, texts: Mapping[str, str]) -> "View":
         """This view with entries set from their text. Empty text removes an entry."""

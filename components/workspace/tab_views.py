@@ -66,7 +66,7 @@ class Tab:
         view, last = context.view, reopened(fields.text("id"))
         own_references = view[params.REFERENCES] != f"{view[params.DATA]}-references"  # an example's close with it
         kept = view.only(*self.kept, *([params.REFERENCES] if own_references else []))
-        return kept.edited({param.name: last.text(param) for param in (params.DATA, *_OF_THE_DATA_SET)})
+        return kept.with_entries_of(last, params.DATA, *_OF_THE_DATA_SET)
 
 
 def captioned(caption: str, control: Component) -> Component:

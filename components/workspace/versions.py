@@ -146,7 +146,7 @@ def _transfer_view(
         recipe = Recipe(view[params.STEPS], view[params.WAVELENGTHS])
         recipe, notes = carried_over(carry(recipe) if carry else recipe, dataset.spectra)
         notify(*notes)
-        for param in (params.SELECTED, params.EXCLUDED, params.HELD_OUT, params.REFERENCE_ROWS):
+        for param in params.ROWS:
             rows = places[view[param][view[param] < len(places)]]
             view = view.having(param, np.unique(rows[rows >= 0]))
         return view.having(params.STEPS, recipe.steps).having(params.WAVELENGTHS, recipe.wavelengths)
@@ -156,7 +156,7 @@ def _transfer_view(
         view = with_bands_carried(view, carry)
     if pinned:
         pinned = transfer(pinned)
-        with_pinned = view.edited({param.name: pinned.text(param) for param in params.RECIPE})
+        with_pinned = view.with_entries_of(pinned, *params.RECIPE)
         view = view.having(params.PINNED, None if _fit_error(with_pinned.without(params.UNKNOWNS)) else pinned)
     return _without_unusable_settings(view)
 

@@ -23,7 +23,7 @@ def layout() -> Component:
 def pinned_view(view: View) -> View:
     """The view with the pinned recipe in place of its own."""
     pinned = view[params.PINNED] or View()
-    return view.edited({param.name: pinned.text(param) for param in (*params.RECIPE, pca_params.FLIPS)})
+    return view.with_entries_of(pinned, *params.RECIPE, pca_params.FLIPS)
 
 
 @part("explore", follows=[params.PINNED, *SWITCH])

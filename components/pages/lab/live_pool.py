@@ -96,7 +96,7 @@ def following(view: View) -> View:
 
 def _workable(view: View) -> View:
     """The pool's range can change as the class adds to it, and then no longer hold the selected wavelengths."""
-    if (pinned := view[params.PINNED]) and _refusal(view.edited({p.name: pinned.text(p) for p in params.RECIPE})):
+    if (pinned := view[params.PINNED]) and _refusal(view.with_entries_of(pinned, *params.RECIPE)):
         view = view.without(params.PINNED)
     if _refusal(view) and not _refusal(whole_axis := view.without(params.WAVELENGTHS)):
         notify(f"The pool now covers {Context(view).spectra.span}, so your selection of wavelengths was cleared.")
@@ -126,7 +126,7 @@ def _moved(view: View, to: str) -> View:
         return view
 
     def with_new_rows(link: View) -> View:
-        for param in (params.SELECTED, params.EXCLUDED, params.HELD_OUT, params.REFERENCE_ROWS):
+        for param in params.ROWS:
             rows = pool.carry_rows(visitor(), old, to, link[param].tolist())
             link = link.having(param, np.array(rows, dtype=np.intp))
         return link
