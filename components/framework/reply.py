@@ -14,6 +14,7 @@ from spectral_pca.components.framework.context import Context, open_each_data_se
 from spectral_pca.components.framework.fields import UNEXPECTED_REQUEST, Fields
 from spectral_pca.components.framework.notices import alert
 from spectral_pca.components.framework.parts import ACTIONS, MARKS, PARTS, PATH, STORE, Action, Page, Part, Props
+from spectral_pca.components.framework.unfinished import draw_at_once
 from spectral_pca.components.framework.variables import changed_with
 from spectral_pca.components.framework.view import View
 from spectral_pca.service.access import visitor
@@ -156,8 +157,10 @@ class Site:
         def outdated(parts: Mapping[str, Part], names: Iterable[str]) -> list[str]:
             return [name for name in names if context.changed is None or parts[name].follows & context.changed]
 
-        later = [id_ for id_ in outdated(PARTS, page.parts) if PARTS[id_].later]
-        props = {id_: PARTS[id_].draw(context) for id_ in outdated(PARTS, page.parts) if id_ not in later}
+        ids = outdated(PARTS, page.parts)
+        drawn = {id_: draw_at_once(PARTS[id_], context) for id_ in ids if not PARTS[id_].later}
+        later = [id_ for id_ in ids if id_ not in drawn or drawn[id_][1]]
+        props = {id_: values for id_, (values, _) in drawn.items()}
         if not same_page:
             props = {"page": {"children": _filled_layout(page, props)}}
         props |= {id_: PARTS[id_].draw(context) for id_ in outdated(PARTS, self.frame_parts)}

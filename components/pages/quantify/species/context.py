@@ -15,6 +15,7 @@ from spectral_pca.analysis.mixtures.curve_resolution.references import Likeness,
 from spectral_pca.analysis.mixtures.curve_resolution.series import series_column
 from spectral_pca.components.framework import params
 from spectral_pca.components.framework.context import MethodContext
+from spectral_pca.components.framework.unfinished import finishes_later
 from spectral_pca.components.framework.variables import name_of, numeric_variable, variable_entry
 from spectral_pca.components.framework.view import Param, choice, flag, text, whole_number
 from spectral_pca.components.workspace.named_spectra import NamedSpectra, chosen_references
@@ -32,6 +33,7 @@ MAPPED = whole_number("species-map", 1, MOST_SPECIES)  # the species whose image
 
 AMOUNT = "amount"  # the kind of variable that a species' amounts are
 FILE_ORDER = "-"
+MOST_AWAITED = 4  # species whose bands the page waits for; our choice, as they take 0.1 s for four and 4 s for ten
 SETTINGS: tuple[Param[Any], ...] = (NUMBER, NON_NEGATIVE, CLOSURE, UNIMODAL, SERIES, FIXED)
 _REFERENCES = (params.REFERENCES, params.REFERENCE_ROWS)
 SPECIES_PARAMS: tuple[Param[Any], ...] = (params.DATA, *params.RECIPE, *_REFERENCES, *SETTINGS, NAMES)
@@ -79,6 +81,13 @@ class SpeciesContext(MethodContext):
     @cached_property
     def bands(self) -> Ambiguity | None:
         return self.context.cached(("ambiguity", *self._key), self.found.ambiguity)
+
+    def bands_come_later(self) -> bool:
+        """Whether the part that is being drawn should do without the bands for now."""
+        return len(self.names) > MOST_AWAITED and finishes_later()
+
+    def bands_for_now(self) -> Ambiguity | None:
+        return None if self.bands_come_later() else self.bands
 
     @cached_property
     def names(self) -> tuple[str, ...]:

@@ -49,7 +49,7 @@ def draw_parts(species: SpeciesContext) -> Props:
 def draw_amounts(species: SpeciesContext) -> Props:
     if not len(rows := species.context.selected):
         return {}
-    found, bands = species.found, species.bands
+    found, bands = species.found, species.bands_for_now()
     spectrum, amounts = _spectrum_and_amounts(species)
     lines = [
         [html.Span([class_swatch(index), name], className="named"), significant_figures(amounts[index])]

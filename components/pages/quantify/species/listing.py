@@ -1,8 +1,11 @@
 """The list of species: their names, the widths of their bands, the references that they resemble, and their uses."""
 
+import numpy as np
 from dash import html
 from dash.development.base_component import Component
 
+from spectral_pca.analysis.core.names import distinct
+from spectral_pca.analysis.core.spectra import Spectra
 from spectral_pca.analysis.mixtures.curve_resolution import wording
 from spectral_pca.analysis.mixtures.curve_resolution.naming import given_names, typical_samples
 from spectral_pca.analysis.mixtures.curve_resolution.references import Likeness, as_references
@@ -34,11 +37,16 @@ def draw_list(context: Context) -> Props:
         return {"hidden": True}
     species = SpeciesContext.of(context)
     found, likenesses = species.found, species.likenesses
+    if species.bands_come_later():
+        widths, about_bands = ["…"] * len(species.names), "Looking for other solutions that fit equally well…"
+    else:
+        widths, about_bands = (
+            wording.band_widths(found, species.bands),
+            wording.ambiguity_sentence(found, species.bands),
+        )
     rows = [
         [_name_field(index, name), width, *([_likeness(index, likenesses.get(index))] if likenesses else [])]
-        for index, (name, width) in enumerate(
-            zip(species.names, wording.band_widths(found, species.bands), strict=True)
-        )
+        for index, (name, width) in enumerate(zip(species.names, widths, strict=True))
     ]
     uses = [
         button(
@@ -54,7 +62,7 @@ def draw_list(context: Context) -> Props:
     children = [
         table(["Name", "Ambiguity", *(["Most like"] if likenesses else [])], rows),
         html.Div(uses, className="row"),
-        html.P(wording.ambiguity_sentence(found, species.bands)),
+        html.P(about_bands),
         html.P(wording.narrowing_sentence(found), className="muted"),
     ]
     return {"hidden": False, "children": children}
@@ -84,9 +92,18 @@ def name_species(context: Context, fields: Fields) -> View:
 
 @action("species-as-references")
 def use_as_references(context: Context, fields: Fields) -> View:
+    """Spectra that are stored already, as after Back or in a second tab, are not stored again."""
     species, source = SpeciesContext.of(context), context.dataset.name
     notes = (f"These spectra were resolved from {source}, and not measured. Others may fit those mixtures as well.",)
-    body = Body(as_references(species.found, species.names, context.spectra), notes)
-    stored = visitor().add(f"Species of {source}", body)
+    spectra, name = as_references(species.found, species.names, context.spectra), f"Species of {source}"
+    own = visitor().recent()
+    namesakes = (visitor().open(each.id) for each in own if each.name.startswith(name))
+    same = (each for each in namesakes if _are_same(each.spectra, spectra))
+    unused = distinct([*dict.fromkeys(each.name for each in own), name])[-1]
+    stored = next(same, None) or visitor().add(unused, Body(spectra, notes))
     notify(f"Stored “{stored.name}”. Add other samples under Unknowns, or open another data set.")
     return context.view.at(MIXTURES).having(params.REFERENCES, stored.id).without(params.REFERENCE_ROWS, FIXED)
+
+
+def _are_same(one: Spectra, other: Spectra) -> bool:
+    return one.names == other.names and np.array_equal(one.values, other.values, equal_nan=True)

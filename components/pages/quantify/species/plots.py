@@ -27,7 +27,7 @@ def layout() -> list[Component]:
 
 
 def spectra_plot(species: SpeciesContext) -> Figure:
-    return species_figure(species.found, species.names, species.bands, species.likenesses)
+    return species_figure(species.found, species.names, species.bands_for_now(), species.likenesses)
 
 
 def amounts_plot(species: SpeciesContext) -> Figure:
@@ -39,7 +39,7 @@ def amounts_plot(species: SpeciesContext) -> Figure:
         return blended_map_figure(pixels, list(map(species.amounts_of, indices)), [class_look(i)[0] for i in indices])
     along = numeric_variable(species.context, species.along)
     assert along  # a column of numbers, or the run order
-    return profiles_figure(species.found, names, species.bands, along)
+    return profiles_figure(species.found, names, species.bands_for_now(), along)
 
 
 @PANEL.part("species-spectra-graph")

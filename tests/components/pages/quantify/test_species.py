@@ -1,7 +1,10 @@
+from unittest.mock import patch
+
 import numpy as np
 import pytest
 
 from spectral_pca.analysis.examples import EXAMPLES, titration
+from spectral_pca.analysis.mixtures.curve_resolution import Resolved
 from spectral_pca.components.framework.view import View
 from tests.support.identify_page import entry, records, traces
 from tests.support.synthetic_species import slow_reaction
@@ -24,6 +27,17 @@ def test_it_opens_with_the_species_and_their_amounts_against_ph(dye):
     np.testing.assert_allclose(unpacked(middle["x"]), DYE.column("pH"), rtol=1e-6)
     assert np.corrcoef(unpacked(middle["y"]), FRACTIONS[:, 1])[0, 1] > 0.98
     assert middle["meta"]["rows"] == list(range(len(DYE)))
+
+
+def test_many_species_are_shown_before_their_bands_are_sought(dye):
+    assert "species-spectra-graph" not in dye.reply["later"]
+    with patch.object(Resolved, "ambiguity") as search:
+        reply = dye.client.post("/draw", json={"shown": dye.link, "changes": {"species": "5", "selected": "3"}}).json
+    search.assert_not_called()
+    assert len(reply["props"]["species-spectra-graph"]["figure"]["data"]) == 5
+    assert {"species-spectra-graph", "species-amounts-graph", "species-list"} <= set(reply["later"])
+    assert "…" not in dye.edit(species="5").text("species-list")
+    assert len(dye.props["species-spectra-graph"]["figure"]["data"]) == 10
 
 
 def test_without_data_it_offers_the_titration(tab):
@@ -77,6 +91,12 @@ def test_the_species_serve_as_references_for_other_samples(dye):
     saved = records(dye.act("take-samples", id="example-titration-unknowns").download("amounts"))
     at_ph = titration.fractions(np.array([5.55]))[0]
     assert [float(saved[2][f"Species {number}"]) for number in (1, 2, 3)] == pytest.approx(at_ph, abs=0.04)
+
+
+def test_the_same_species_are_stored_as_references_once(dye):
+    before = dye.link
+    ids = [entry(dye.go(before + more).act("species-as-references"), "references") for more in ("", "&unimodal=1", "")]
+    assert ids[0] == ids[2] != ids[1]
 
 
 def test_a_map_shows_an_image_of_each_species(tab):
