@@ -20,9 +20,13 @@ def series_columns(spectra: Spectra) -> dict[str, str]:
     """For each of 'time', 'pH' and 'temperature' that varies among the samples, the first column that holds it."""
     found: dict[str, str] = {}
     for name, column in spectra.metadata.items():
-        words = " ".join(re.findall("[A-Za-z]+", re.sub("(?<=[a-z]{2})(?=[A-Z])", " ", name)))
-        for quantity, heading in _HEADINGS.items():
-            is_named = is_numeric(column) and heading.search(words) and not _SETTINGS.search(words)
-            if is_named and len(np.unique(column[~np.isnan(column)])) >= _FEWEST_STEPS:
+        for quantity in quantities_named(name):
+            if is_numeric(column) and len(np.unique(column[~np.isnan(column)])) >= _FEWEST_STEPS:
                 found.setdefault(quantity, name)
     return found
+
+
+def quantities_named(heading: str) -> list[str]:
+    """Which of 'time', 'pH' and 'temperature' a column's heading names."""
+    words = " ".join(re.findall("[A-Za-z]+", re.sub("(?<=[a-z]{2})(?=[A-Z])", " ", heading)))
+    return [] if _SETTINGS.search(words) else [quantity for quantity, each in _HEADINGS.items() if each.search(words)]

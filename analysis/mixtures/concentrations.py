@@ -10,6 +10,7 @@ from scipy.optimize import linear_sum_assignment
 
 from spectral_pca.analysis.core.arrays import Indices, Vector
 from spectral_pca.analysis.core.errors import UserError
+from spectral_pca.analysis.core.series_columns import quantities_named
 from spectral_pca.analysis.core.spectra import Spectra, is_numeric
 from spectral_pca.analysis.core.wording import count, listed
 from spectral_pca.analysis.maps.positions import other_than_positions
@@ -104,7 +105,8 @@ def _suitability(found: Match, references: Spectra, index: int, column: str, kno
     """A score for pairing a column with a reference, or 0 if nothing suggests that pair.
 
     The strongest sign is that only this reference has a concentration in that column. The next is that the heading
-    names the reference, and the weakest is that the values are proportional to its amounts.
+    names the reference, and the weakest is that the values are proportional to its amounts. That is no sign in a
+    column such as the time, which a product's amount follows too.
     """
     own = _own_values(references, column)
     only_holder = len(own) > 1 and np.flatnonzero(own > 0).tolist() == [index]
@@ -113,7 +115,8 @@ def _suitability(found: Match, references: Spectra, index: int, column: str, kno
     has_value = ~np.isnan(known)
     amounts, known = found.fit.amounts[has_value, index], known[has_value]
     r_squared = 0.0
-    if len(known) >= _FEWEST_TO_PAIR and np.ptp(known) and found.references[index].answer != "not found":
+    varies = len(known) >= _FEWEST_TO_PAIR and np.ptp(known)
+    if varies and found.references[index].answer != "not found" and not quantities_named(column):
         r_squared = 1 - float(np.mean((known - _slope(amounts, known) * amounts) ** 2) / known.var())
     return 4 * only_holder + 2 * named + (r_squared if r_squared >= _LEAST_R_SQUARED else 0)
 

@@ -10,8 +10,8 @@ from spectral_pca.components.figures.maps import Pixels
 from spectral_pca.components.framework import params
 from spectral_pca.components.framework.context import MethodContext
 from spectral_pca.components.framework.variables import variable_entry
+from spectral_pca.components.workspace.named_spectra import NamedSpectra
 from spectral_pca.service import cache
-from spectral_pca.service.access import DataSet
 
 MAP_VARIABLE = variable_entry("map")  # what Explore's map shows, if not the variable that colours the samples
 MAP_X, MAP_Y = variable_entry("map-x"), variable_entry("map-y")  # the columns that the user has chosen as positions
@@ -34,7 +34,7 @@ class MapContext(MethodContext):
         excluded = np.isin(np.arange(len(names)), self.view[params.EXCLUDED])
         return Pixels(self.map, names, excluded) if self.map else None
 
-    def pixels_of(self, unknowns: DataSet, rows: Indices) -> Pixels | None:
+    def pixels_of(self, unknowns: NamedSpectra, rows: Indices) -> Pixels | None:
         """The map that unknowns form by their own headings. `rows` are their numbers in the selection."""
         found, names = cache.cached(("map", unknowns.key), lambda: map_of(unknowns.spectra)), unknowns.spectra.names
         return Pixels(found, names, np.zeros(len(names), bool), rows) if found else None

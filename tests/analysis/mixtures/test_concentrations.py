@@ -33,6 +33,12 @@ def test_columns_are_paired_by_their_values_and_unrelated_ones_are_not():
     assert found["Co"].rmse < 0.05
 
 
+def test_a_time_that_an_amount_follows_is_paired_only_on_request():
+    columns = {"time (s)": 600 * AMOUNTS[:, 0]}
+    assert pairs(compared(columns)) == {}
+    assert pairs(compared(columns, asked={"Cu": "time (s)"})) == {"Cu": "time (s)"}
+
+
 def test_a_heading_that_names_the_reference_is_paired_even_if_its_values_are_wrong():
     found = compared({"concCu": AMOUNTS[:, 1], "Co (mol/L)": AMOUNTS[:, 0], "Conc": np.arange(12.0)})
     assert pairs(found) == {"Cu": "concCu", "Co": "Co (mol/L)"}

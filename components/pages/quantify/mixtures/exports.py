@@ -7,6 +7,7 @@ from spectral_pca.analysis.mixtures import tables
 from spectral_pca.analysis.mixtures.wording import background_sentence, with_margins
 from spectral_pca.components.figures.amounts import comparison_figure
 from spectral_pca.components.figures.maps import map_figure
+from spectral_pca.components.figures.numerals import significant_figures
 from spectral_pca.components.framework import params
 from spectral_pca.components.framework.context import Context
 from spectral_pca.components.framework.variables import variable_kind
@@ -40,7 +41,8 @@ def _blocks(context: Context) -> list[Block]:
         header = ["Sample", *(names[index] for index in shown), "Residual (%)"]
         blocks.append(excerpt((header, zip(*columns, strict=True))))
     for name, comparison in mixtures.comparisons.items():
-        caption = f"{name} against {comparison.column}. The root mean square error is {comparison.rmse:.2g}."
+        error = significant_figures(comparison.rmse, 2)
+        caption = f"{name} against {comparison.column}. The root mean square error is {error}."
         blocks.append(Plot(comparison_figure(found, names.index(name), comparison), caption))
     if pixels:
         for index, name in enumerate(names[:_MOST_IMAGES]):

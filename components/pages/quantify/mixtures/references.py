@@ -7,6 +7,7 @@ from dash.development.base_component import Component
 from spectral_pca.analysis.core.wording import count
 from spectral_pca.analysis.mixtures import Verdict
 from spectral_pca.analysis.mixtures.concentrations import Comparison
+from spectral_pca.components.figures.numerals import significant_figures
 from spectral_pca.components.framework import params
 from spectral_pca.components.framework.context import Context
 from spectral_pca.components.framework.fields import Fields
@@ -86,7 +87,7 @@ def _known_cells(reference: str, columns: list[str], comparison: Comparison | No
     behaviour = runs("pair-concentrations", name=reference) | labelled(f"Known concentrations of {reference}")
     options = [("", "None"), *((column, column) for column in columns)]
     chooser = select(behaviour, options, comparison.column if comparison else "")
-    return [html.Td(chooser), html.Td(f"{comparison.rmse:.2g}" if comparison else "")]
+    return [html.Td(chooser), html.Td(significant_figures(comparison.rmse, 2) if comparison else "")]
 
 
 @action("pair-concentrations")
