@@ -55,6 +55,7 @@ addEventListener("drop", async (event) => {
   document.body.classList.remove("dropping");
   if (event.defaultPrevented || !event.dataTransfer.types.includes("Files")) return;
   event.preventDefault();
+  document.querySelector("dialog[open]")?.close(); // it would go on showing the earlier data
   const wanted = purposeOf(event.target.closest?.("[data-upload]") ?? wholePage());
   const items = [...event.dataTransfer.items].filter((item) => item.kind === "file");
   const found = items.map((item) => {

@@ -22,6 +22,12 @@ _PLACE = """([graph, x, y]) => {
 _MARKERS = """(graph) => document.querySelector(`#${graph} .js-plotly-plot`)._fullData.flatMap(
   ({meta, x, y}) => (meta?.rows ?? []).map((row, index) => [row, x[index], y[index]]))"""
 
+_FILES = """([name, text]) => {
+  const files = new DataTransfer();
+  files.items.add(new File([text], name));
+  return files;
+}"""
+
 
 def settle(page):
     """Waits until nothing is under way and every plot is drawn."""
@@ -62,6 +68,12 @@ def upload(page, *paths):
     page.locator("input[type=file]").first.set_input_files(paths)
     page.locator("#progress").wait_for(state="hidden")
     settle(page)
+
+
+def drop(page, selector, name, text):
+    """Drops a text file on an element."""
+    files = page.evaluate_handle(_FILES, [name, text])
+    page.dispatch_event(selector, "drop", {"dataTransfer": files})
 
 
 def query(page):

@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.driving import query, settle, upload
+from tests.browser.driving import drop, query, settle, upload
 from tests.browser.finger import PHONE, in_view, stroke
 from tests.support.synthetic_spectra import mixed, to_csv
 
@@ -237,3 +237,9 @@ def test_escape_and_back_close_the_preview_and_keep_the_selection(visit, address
     page.go_back()
     expect(page.get_by_role("dialog")).to_have_count(0)
     assert "colours" not in query(settle(page))
+
+
+def test_the_dialog_closes_when_other_spectra_are_dropped(powders, tmp_path):
+    preview(powders, "Scores")
+    drop(powders, ".figure-dialog", "other.csv", to_csv(mixed(), tmp_path / "other.csv").read_text(encoding="utf-8"))
+    expect(powders.locator(".figure-dialog")).to_have_count(0)

@@ -6,7 +6,7 @@ from datetime import date
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.driving import press, query, settle, upload
+from tests.browser.driving import drop, press, query, settle, upload
 from tests.components.pages.test_routine import mixtures, one
 from tests.support.live_server import running
 from tests.support.synthetic_spectra import to_csv
@@ -49,6 +49,10 @@ def test_a_calibration_is_saved_and_one_spectrum_gets_a_record_of_one_page(visit
     chooser.value.set_files(to_csv(one([1.3, 0.7, 0.7]), tmp_path / "drum 8.csv"))
     expect(page.locator(".record .caution")).to_contain_text("Beyond the calibrated range")
     expect(page.locator(".record")).to_be_visible()
+    drop(page, ".top-bar", "many.csv", (tmp_path / "syrups.csv").read_text(encoding="utf-8"))
+    expect(page.locator("#routine-facts")).to_contain_text("many.csv")
+    page.go_back()
+    expect(page.locator("#routine-facts")).to_contain_text("drum 8.csv")
     page.go_back()
     expect(page.locator("#routine-facts")).to_contain_text("drum 7.csv")
     press(page, "Details", "link")
