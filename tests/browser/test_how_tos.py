@@ -1,6 +1,7 @@
 """Follows the steps of docs/how-to/. `make pictures` has these tests renew the manual's pictures on the way.
 
-test_practical.py follows "Host a class".
+test_practical.py follows "Host a class". Maps, groups and unknown species have files of their own, and are only
+followed as far as their pictures here.
 """
 
 import json
@@ -187,6 +188,31 @@ def test_find_amounts_from_reference_spectra(page):
     page.locator("#amounts-table").get_by_role("gridcell", name="Cu standard 3").click()
     amounts = download(settle(page), page.get_by_text("CSV", exact=True).last)
     assert "Cu standard 3" in amounts.read_text(encoding="utf-8")
+
+
+def test_explore_a_map_and_find_its_groups(page):
+    open_example(page, "Map of a tablet")
+    page.get_by_label("Shown on the map").select_option(label="Three as RGB")
+    click_at(settle(page), "map-graph", 3000, 2000)
+    expect(page.locator("#inspector")).to_contain_text("X (µm)")
+    picture(page, "map")
+    page.goto(page.url.split("&")[0])
+    press(settle(page), "Find groups")
+    expect(page.locator("#scores-graph .legend")).to_contain_text("Group 2")
+    picture(page, "groups")
+
+
+def test_resolve_mixtures(page):
+    open_example(page, "Titration of a dye")
+    for name, role in (
+        ("Quantify", "link"),
+        ("Unknown species", "link"),
+        ("Closure", "switch"),
+        ("One maximum", "switch"),
+    ):
+        press(page, name, role)
+    expect(page.locator("#species-list")).to_contain_text("the shaded bands show their range")
+    picture(page, "species")
 
 
 def test_repeat_an_analysis_on_the_command_line(oils, tmp_path):
