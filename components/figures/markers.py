@@ -118,7 +118,8 @@ def legend_layout(colouring: Colouring, shown: bool = True) -> Layout:
 
 def colour_bar(title: str) -> Layout:
     heading = {"text": escaped(title), "side": "right", "font": {"size": 10.5}}
-    return {"title": heading, "thickness": 8, "outlinewidth": 0, "x": 1.01, "xpad": 4, "tickfont": {"size": 10}}
+    ticks = {"tickfont": {"size": 10}, "ticklabeloverflow": "allow"}  # as on the axes, which saves measuring them
+    return {"title": heading, "thickness": 8, "outlinewidth": 0, "x": 1.01, "xpad": 4, **ticks}
 
 
 def colour_scale(colours: tuple[str, ...]) -> list[tuple[float, str]]:
