@@ -16,10 +16,8 @@ def as_json(value: object) -> bytes:
     return orjson.dumps(value, default=_plain, option=orjson.OPT_NON_STR_KEYS)
 
 
-def _plain(value: Any) -> Any:
-    if isinstance(value, Component):
-        return _component(value)
-    return value.tolist() if isinstance(value, np.ndarray | np.generic) else value.to_plotly_json()
+def _plain(value: Component | np.ndarray | np.generic) -> Any:
+    return _component(value) if isinstance(value, Component) else value.tolist()
 
 
 def _component(component: Any) -> dict[str, Any]:

@@ -53,10 +53,12 @@ def draw_summary(context: Context) -> Props:
         label = f"Missing values in {count(len(rows), 'spectrum')}"
         select_button = button(label, selects(rows.tolist()), "quiet small notes", title="Select them")
         children.append(html.Span([select_button, *missing_value_buttons(context)], className="row"))
-    if _lacks_labels(context) and visitor().may_upload:
+    lacks_labels, lacks_unit = _lacks_labels(context), context.spectra.x_quantity == UNKNOWN_X
+    may_edit = (lacks_labels or lacks_unit) and visitor().may_upload
+    if lacks_labels and may_edit:
         offer = "Label from the file names" if FILE in context.spectra.metadata else "Add labels"
         children.append(link_to_page(offer, "/data/labels", className="button small offer icon icon-tag"))
-    if context.spectra.x_quantity == UNKNOWN_X and visitor().may_upload:
+    if lacks_unit and may_edit:
         children.insert(2, unit_menu())
     return {"children": children}
 
