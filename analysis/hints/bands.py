@@ -22,8 +22,12 @@ _NOISY = 4
 
 
 def saturated_band(context: HintContext) -> Hint | None:
-    if not context.continuous:
-        return None
+    found = context.continuous and context.for_any_wavelengths("saturation", lambda: _saturation(context))
+    return _hint_to_leave_out(context, found[0], "saturated", found[1]) if found else None
+
+
+def _saturation(context: HintContext) -> tuple[Mask, str] | None:
+    """The saturated points, and the finding in words."""
     rows, complete = context.model.rows, context.complete
     tops = np.fmax.reduce(context.measured.values, axis=1)[rows]
     values = context.measured.values[rows[np.argsort(tops)[-MOST_EXAMINED:]]].compress(complete, axis=1)
@@ -35,7 +39,7 @@ def saturated_band(context: HintContext) -> Hint | None:
         if (cut := int(flat.any(axis=1).sum())) >= fewest:
             amount = f"{'at least ' if cut == MOST_EXAMINED else ''}{count(cut, 'spectrum')}"
             finding = f"is cut off flat at {values.max():.5g} in {amount}: the detector was saturated"
-            return _hint_to_leave_out(context, np.logical_or.reduce(flat), "saturated", finding)
+            return np.logical_or.reduce(flat), finding
     return None
 
 
@@ -69,13 +73,10 @@ def _bridged(pieces: Mask, high: Mask) -> Mask:
 
 def noisy_band(context: HintContext) -> Hint | None:
     """Finds a region far noisier than the rest, whose variance is largely noise and is enough to affect the fit."""
-    values = context.typical
-    if not context.continuous or len(values) < 4:
+    if not context.continuous or len(context.examined) < 4:
         return None
-    centred = values - values.mean(axis=0)
-    second_differences = np.pad(np.diff(centred, 2), ((0, 0), (1, 1)), mode="edge")
-    noise = _running_median(NOISE_PER_BEND * np.median(np.abs(second_differences), axis=0))
-    usual, variance = np.quantile(noise, 0.4), centred.var(axis=0, ddof=1)
+    noise, variance = context.for_any_wavelengths("noise", lambda: _noise_and_variance(context.typical))
+    usual = np.quantile(noise, 0.4)
     fitted = context.model.preprocessor.fitted[context.complete]
     band = np.zeros(len(noise), dtype=bool)
     for start, stop in runs(noise > _NOISY * usual):
@@ -84,7 +85,7 @@ def noisy_band(context: HintContext) -> Hint | None:
             stop - start >= _NARROWEST
             and noise[start:stop].max() > _VERY_NOISY * usual
             and squares > max(0.4 * variance[start:stop].sum(), 0.002 * variance[fitted].sum())
-            and _uncorrelated(second_differences[:, start:stop])
+            and _uncorrelated(_second_differences(context.typical)[:, start:stop])
         )
     if not band.any():
         return None
@@ -92,6 +93,16 @@ def noisy_band(context: HintContext) -> Hint | None:
     if usual > 1e-6 * noise.max():
         finding += f", {np.median(noise[band]) / usual:,.0f} times that of the rest of the spectrum"
     return _hint_to_leave_out(context, band, "noisy", finding)
+
+
+def _noise_and_variance(values: Matrix) -> tuple[Vector, Vector]:
+    """The standard deviation of the noise at each point, and the variance between the spectra."""
+    noise = NOISE_PER_BEND * np.median(np.abs(_second_differences(values)), axis=0)
+    return _running_median(noise), values.var(axis=0, ddof=1)
+
+
+def _second_differences(values: Matrix) -> Matrix:
+    return np.pad(np.diff(values - values.mean(axis=0), 2), ((0, 0), (1, 1)), mode="edge")
 
 
 def _uncorrelated(second_differences: Matrix) -> bool:

@@ -43,15 +43,17 @@ class HintContext:
     model: PcaModel
     measured: Spectra
     preprocessed: Spectra
+    for_any_wavelengths: ResultCache
+    """Keeps what depends only on `measured` and the training rows, so that a new selection of wavelengths is quick."""
 
     @classmethod
     def gather(cls, spectra: Spectra, model: PcaModel, cached: ResultCache) -> "HintContext":
         recipe = model.preprocessor.recipe
         leading = tuple(takewhile(lambda step: isinstance(step, Crop | Absorbance | Despike), recipe.active_steps))
         measured = preprocessed(spectra, replace(recipe, steps=leading), cached)
-        return cls(
-            model, measured, measured if leading == recipe.active_steps else preprocessed(spectra, recipe, cached)
-        )
+        finished = measured if leading == recipe.active_steps else preprocessed(spectra, recipe, cached)
+        setting = "hints", leading, model.rows.tobytes()
+        return cls(model, measured, finished, lambda key, compute: cached((setting, key), compute))
 
     @property
     def recipe(self) -> Recipe:
@@ -79,7 +81,8 @@ class HintContext:
         if self.complete.sum() < FEWEST_POINTS or self.measured.x_quantity == MASS_TO_CHARGE:
             return False
         some = self.measured.take(self.model.rows[self.examined[:: 1 + len(self.examined) // 15]])
-        return bool(np.median(spike_heights(some, Despike()).astype(bool).sum(axis=1)) < 8)
+        spikes = self.for_any_wavelengths("spikes", lambda: np.count_nonzero(spike_heights(some, Despike()), axis=1))
+        return bool(np.median(spikes) < 8)
 
     def has(self, *kinds: type[Step]) -> bool:
         return any(isinstance(step, kinds) for step in self.recipe.active_steps)

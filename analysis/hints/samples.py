@@ -6,6 +6,7 @@ import numpy as np
 from scipy import special
 
 from spectral_pca.analysis.core.arrays import Indices, Vector
+from spectral_pca.analysis.core.spectra import Spectra
 from spectral_pca.analysis.core.wording import count, listed, number, percent
 from spectral_pca.analysis.hints.hint import FEWEST_POINTS, MOST_EXAMINED, Hint, HintContext, spike_heights
 from spectral_pca.analysis.pca.model import PcaModel
@@ -52,20 +53,25 @@ def identical_spectra(context: HintContext) -> Hint | None:
 def spike(context: HintContext) -> Hint | None:
     if context.has(Despike) or not context.continuous:
         return None
-    suspects = context.measured.take(_likeliest_spiked_rows(context))
-    heights = spike_heights(suspects, _UNMISTAKABLE)
-    # Cosmic rays strike anywhere, so a spike that recurs in one place is a line of the sample or the lamp.
-    recurs = (heights > 0).sum(axis=0) > max(1, 0.05 * len(suspects))
-    heights[:, recurs | ~context.model.preprocessor.fitted] = 0
-    struck = np.flatnonzero(heights.max(axis=1) > 0)
-    if not len(struck):
+    spectra, suspects = context.measured, _likeliest_spiked_rows(context)
+    found = context.for_any_wavelengths(("cosmic rays", suspects.tobytes()), lambda: _cosmic_rays(spectra, suspects))
+    rows, points = found[:, context.model.preprocessor.fitted[found[1]]]
+    if not len(struck := np.unique(rows)):
         return None
-    row, point = np.unravel_index(heights.argmax(), heights.shape)
-    name, where = suspects.names[row], f"{number(suspects.x[point])} {suspects.x_quantity.unit}".strip()
+    name, where = spectra.names[rows[0]], f"{number(spectra.x[points[0]])} {spectra.x_quantity.unit}".strip()
     text = f"{name} has a spike at {where}, too narrow to be a band."
     if len(struck) > 1:
         text += f" There are spikes in at least {count(len(struck) - 1, 'other spectrum', 'other spectra')}."
     return context.hint_to_add(Despike(), "spike", text, "Remove spikes", first=True)
+
+
+def _cosmic_rays(spectra: Spectra, suspects: Indices) -> Indices:
+    """The row and the point (2, m) of each spike in those rows, the tallest first."""
+    heights = spike_heights(spectra.take(suspects), _UNMISTAKABLE)
+    # Cosmic rays strike anywhere, so a spike that recurs in one place is a line of the sample or the lamp.
+    recurs = (heights > 0).sum(axis=0) > max(1, 0.05 * len(suspects))
+    rows, points = np.nonzero((heights > 0) & ~recurs)
+    return np.array([suspects[rows], points])[:, np.argsort(-heights[rows, points], kind="stable")]
 
 
 def _likeliest_spiked_rows(context: HintContext) -> Indices:

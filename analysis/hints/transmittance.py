@@ -11,16 +11,19 @@ _WHY = "Transmittance is not proportional to concentration, so one substance spr
 
 
 def transmittance(context: HintContext) -> Hint | None:
+    def looks_like(blank: float) -> bool:
+        return context.for_any_wavelengths(("blank", blank), lambda: _looks_like_transmittance(blank, context.typical))
+
     if context.has(Absorbance):
         return None
     quantity = context.measured.y_quantity
     if quantity.name == TRANSMITTANCE.name:
         finding = "These spectra are in transmittance."
-    elif quantity != UNKNOWN_Y or context.typical.shape[1] < FEWEST_POINTS:
+    elif quantity != UNKNOWN_Y or context.complete.sum() < FEWEST_POINTS:
         return None
-    elif _looks_like_transmittance(100, context.typical):
+    elif looks_like(100):
         finding = "These look like %T: they lie between 0 and 100, and their bands point down."
-    elif _looks_like_transmittance(1, context.typical):
+    elif looks_like(1):
         finding = "These look like transmittance: they lie between 0 and 1, and their bands point down."
     else:
         return None

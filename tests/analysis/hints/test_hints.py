@@ -133,3 +133,22 @@ def test_pixels_that_were_filled_with_zeros_are_all_excluded_and_not_called_copi
     first = hints_for(spectra)[0]
     assert (first.key, first.recipe.exclude) == ("empty", ("s1", "s5", "s10"))
     assert hints_for(spectra, first.recipe) == []
+
+
+@pytest.mark.parametrize("fault", FAULTS)
+def test_what_is_kept_from_other_recipes_changes_no_hint(fault):
+    spectra, kept = with_fault(mixed(), fault, seed=2), {}
+
+    def cached(key, compute):
+        if key not in kept:
+            kept[key] = compute()
+        return kept[key]
+
+    recipes = [
+        *(Recipe(wavelengths=WavelengthSelection.parse(text)) for text in ("400-600", "all", "600-800")),
+        Recipe(exclude=spectra.names[::2]),
+        Recipe(exclude=spectra.names[1::2]),
+        Recipe(steps=(parse_step("despike"),)),
+    ]
+    for recipe in recipes:
+        assert hints(spectra, fit(spectra, recipe).first(4), cached) == hints_for(spectra, recipe)
