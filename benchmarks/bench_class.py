@@ -3,8 +3,10 @@
 Each student changes the wavelengths of 80 × 635 spectra about once a second, over loopback, against
 two gunicorn workers and then waitress. A refit is timed from the request to the last byte of the redrawn figures.
 Every page also asks for the room's status, as a live pool does, and a status that fails counts as an error.
+"With follow-ups" adds what the page sends after each refit: a request for each slow part, and one to save the view.
 """
 
+import gzip
 import http.client
 import io
 import json
@@ -37,13 +39,19 @@ STATUS_SECONDS = 2.5  # as in assets/pages/lab/polling.mjs
 
 def run():
     large, rows = _hundred_megabytes(), []
-    cases = [("30", 30, None), ("30, one uploading 100 MB", 30, large), ("100", 100, None)]
+    cases = [
+        ("30", 30, {}),
+        ("30, one uploading 100 MB", 30, {"upload": large}),
+        ("100", 100, {}),
+        ("30, with follow-ups", 30, {"follow_ups": True}),
+        ("100, with follow-ups", 100, {"follow_ups": True}),
+    ]
     for server, workers in [("gunicorn", 2), ("waitress", None)]:
         with classroom(workers) as (port, room, process):
             students = [seated(port, room, number) for number in range(100)]
             _lesson(students[:8], seconds=2)
             rows += [
-                [server, name, *_lesson(students[:size], upload), _memory(process)] for name, size, upload in cases
+                [server, name, *_lesson(students[:size], **options), _memory(process)] for name, size, options in cases
             ]
     print_table(
         ["Server", "Students", "Refits", "Pulses", "Errors", "Median", "95 %", "Slowest", "Upload", "Largest worker"],
@@ -84,13 +92,13 @@ def _hundred_megabytes():
     return text.getvalue()
 
 
-def _lesson(students, upload=None, seconds=SECONDS):
+def _lesson(students, upload=None, follow_ups=False, seconds=SECONDS):
     """With an upload, only the refits that overlap it count."""
     during = [time.perf_counter(), time.perf_counter() + seconds]
     with ThreadPoolExecutor(2 * len(students)) as threads:
         if upload:
             during[1] = float("inf")
-        working = [threads.submit(refit_until, browser, id, during) for browser, id, _ in students]
+        working = [threads.submit(refit_until, browser, id, during, follow_ups) for browser, id, _ in students]
         polling = [threads.submit(_poll, browser, room, during) for browser, _, room in students]
         if upload:
             try:
@@ -106,23 +114,31 @@ def _lesson(students, upload=None, seconds=SECONDS):
     return len(refits), len(statuses), errors, *figures, f"{during[1] - during[0]:.1f} s" if upload else ""
 
 
-def refit_until(browser, id, during):
+def refit_until(browser, id, during, follow_ups=False):
     link, refits = f"/?data={id}", []
-    headers = {"Cookie": browser.cookie, "Content-Type": "application/json", "Accept-Encoding": "gzip"}
     due = time.perf_counter() + random.random()
     while True:
         time.sleep(max(0, due - time.perf_counter()))
         if (start := time.perf_counter()) > during[1]:
             return refits
         wavelengths = f"{random.uniform(400, 450):.1f}-{random.uniform(700, 800):.1f}"
-        with closing(http.client.HTTPConnection("127.0.0.1", browser.port, timeout=60)) as connection:
-            connection.request(
-                "POST", "/draw", json.dumps({"shown": link, "changes": {"wavelengths": wavelengths}}), headers
-            )
-            reply = connection.getresponse()
-            reply.read()
-        refits.append((time.perf_counter() - start, reply.status == 200))
+        ok, reply = _post(browser, "/draw", shown=link, changes={"wavelengths": wavelengths})
+        taken = time.perf_counter() - start
         link, due = f"/?data={id}&wavelengths={wavelengths}", start + random.uniform(0.8, 1.2)
+        if ok and follow_ups:
+            for part in json.loads(gzip.decompress(reply))["later"]:
+                ok &= _post(browser, "/draw-part", shown=link, id=part)[0]
+            ok &= _post(browser, "/save-view", shown=link)[0]
+        refits.append((taken, ok))
+
+
+def _post(browser, path, **message):
+    """Whether the request succeeded, and the bytes of its reply."""
+    headers = {"Cookie": browser.cookie, "Content-Type": "application/json", "Accept-Encoding": "gzip"}
+    with closing(http.client.HTTPConnection("127.0.0.1", browser.port, timeout=60)) as connection:
+        connection.request("POST", path, json.dumps(message), headers)
+        reply = connection.getresponse()
+        return reply.status == 200, reply.read()
 
 
 def _poll(browser, room, during):
