@@ -86,9 +86,16 @@ def latest(db: Connection, *conditions: ColumnElement[bool]) -> list[Item]:
     return [Item(**row._mapping) for row in db.execute(query.order_by(items.c.created.desc(), items.c.id))]
 
 
+_CURRENT = (
+    select(items)
+    .where(items.c.family == bindparam("family"), ~items.c.undone)
+    .order_by(items.c.version.desc())
+    .limit(1)
+)
+
+
 def current(db: Connection, family: str) -> Item:
-    (item,) = latest(db, items.c.family == family)
-    return item
+    return Item(**db.execute(_CURRENT, {"family": family}).one()._mapping)
 
 
 def versions(db: Connection, family: str) -> list[Item]:
