@@ -60,14 +60,14 @@ class SpeciesContext(MethodContext):
         return name if name in spectra.metadata else series_column(spectra) or ""
 
     @cached_property
-    def _settings(self) -> Settings:
+    def settings(self) -> Settings:
         view = self.view
         non_negative = view[NON_NEGATIVE] == "yes" if view[NON_NEGATIVE] else None
         return Settings(view[NUMBER], non_negative, view[CLOSURE], view[UNIMODAL], self.series)
 
     @cached_property
     def _key(self) -> tuple[Any, ...]:
-        return self.context.recipe, self._settings, self.fixed and self.references and self.references.key, self.fixed
+        return self.context.recipe, self.settings, self.fixed and self.references and self.references.key, self.fixed
 
     @cached_property
     def found(self) -> Resolved:
@@ -75,7 +75,7 @@ class SpeciesContext(MethodContext):
         known = references and references.take(references.rows_named(self.fixed))
         return context.cached(
             ("species", *self._key),
-            lambda: resolve(context.spectra, context.recipe, self._settings, known, context.cached),
+            lambda: resolve(context.spectra, context.recipe, self.settings, known, context.cached),
         )
 
     @cached_property

@@ -3,10 +3,7 @@
 from spectral_pca.analysis.io.export.aligned import aligned_csv
 from spectral_pca.components.framework.context import Context
 from spectral_pca.components.pages.quantify.species.context import (
-    CLOSURE,
     FILE_ORDER,
-    NON_NEGATIVE,
-    UNIMODAL,
     SpeciesContext,
 )
 from spectral_pca.components.report.notebook import Chapter, estimator
@@ -26,14 +23,14 @@ px.line(species_spectra.rename(columns=escaped), labels=labels, title="Spectra o
 
 
 def chapter(context: Context) -> Chapter:
-    species, view = SpeciesContext.of(context), context.view
+    species = SpeciesContext.of(context)
     model = estimator(
         "MCR",
         species.found.preprocessor.recipe,
         len(species.names),
-        non_negative=view[NON_NEGATIVE] == "yes" if view[NON_NEGATIVE] else None,
-        closure=view[CLOSURE] or None,
-        unimodal=view[UNIMODAL] or None,
+        non_negative=species.settings.non_negative,
+        closure=species.settings.closure or None,
+        unimodal=species.settings.unimodal or None,
         order_by=species.series or FILE_ORDER,
     )
     lines, files = [f"species = {list(species.names)!r}", f"mcr = {model}"], {}
