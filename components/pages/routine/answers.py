@@ -113,7 +113,7 @@ class RoutineContext(MethodContext):
             ("Accepted by", ", ".join(accepting) or "No class"),
             ("Nearest class", verdicts.classes[verdicts.nearest[0]]),
             ("Method", "SIMCA" if library.discriminant is None else "SIMCA and discriminant analysis"),
-            ("Level", f"{level} %: a class accepts this share of its true members"),
+            ("Confidence", f"{level} %: a class accepts this share of its true members"),
         ]
         figure = explanation_figure(found, library.classes[index].pca.preprocessor, colour)
         question = f"Is it {expected}?" if expected else "What is it?"
@@ -134,7 +134,7 @@ class RoutineContext(MethodContext):
             ("Recipe", recipe_in_words(calibration.preprocessor.recipe)),
             ("T²", f"{significant_figures(found.t2[0])}, where the limit is {significant_figures(limits.t2)}"),
             ("Q", f"{significant_figures(found.q[0])}, where the limit is {significant_figures(limits.q)}"),
-            ("Level", "95 %: the interval holds the true value for 19 samples in 20"),
+            ("Confidence", "95 %: the interval holds the true value for 19 samples in 20"),
         ]
         return Answer(
             calibration.response,
