@@ -7,8 +7,6 @@ processes, so the imports count. All times are processor time on one thread.
 
 import contextlib
 import io
-import os
-import subprocess
 import sys
 import tempfile
 import time
@@ -18,7 +16,7 @@ import numpy as np
 from ikpls.fast_cross_validation.numpy import PLS
 
 from benchmarks.bench_command import COMMAND
-from benchmarks.timing import print_table
+from benchmarks.timing import command_seconds, print_table
 from spectral_pca.analysis.preprocessing.recipe import Recipe
 from spectral_pca.analysis.regression.cross_validation import cross_validate
 from spectral_pca.analysis.regression.fitting import CalibrationSet
@@ -41,12 +39,12 @@ joblib.dump(PLSRegression(int(np.argmin(errors)) + 1, scale=False).fit(X, y), sy
 """
 
 
-def least_time(job, repeats, clock=time.process_time):
+def least_time(job, repeats):
     times = []
     for _ in range(repeats):
-        start = clock()
+        start = time.process_time()
         job()
-        times.append(clock() - start)
+        times.append(time.process_time() - start)
     return min(times)
 
 
@@ -72,23 +70,14 @@ def against_ikpls(n, p):
     return row("Cross-validation, against ikpls", n, p, least_time(ours, repeats), rival, 1)
 
 
-def against_script(n, p, bytecode):
-    def timed(*command, repeats):
-        # An installed package has its bytecode, and a checkout may not. The first run writes it.
-        settings = {"OMP_NUM_THREADS": "1", "PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": bytecode}
-        environment = os.environ | {"OPENBLAS_NUM_THREADS": "1", **settings}
-        return least_time(
-            lambda: subprocess.run(command, env=environment, check=True, stdout=subprocess.DEVNULL),
-            repeats,
-            lambda: os.times().children_user + os.times().children_system,
-        )
-
+def against_script(n, p):
     spectra = assayed(n=n, p=p)
     spectra.values.round(6, out=spectra.values)
     with tempfile.TemporaryDirectory() as folder:
         path = to_csv(spectra, Path(folder) / "spectra.csv")
-        ours = timed(COMMAND, "calibrate", path, "--response", "fat", "--model", path.with_name("ours"), repeats=3)
-        rival = timed(sys.executable, "-c", RIVAL, path, path.with_name("theirs"), repeats=3 if n < 500 else 1)
+        command = COMMAND, "calibrate", path, "--response", "fat", "--model", path.with_name("ours")
+        script = sys.executable, "-c", RIVAL, path, path.with_name("theirs")
+        ours, rival = command_seconds([command, script], 7 if n < 500 else 1)
     return row("The command, against the script", n, p, ours, rival, 5)
 
 
@@ -97,7 +86,5 @@ def row(job, n, p, ours, rival, goal):
 
 
 def run():
-    rows = [against_ikpls(*size) for size in SIZES]
-    with tempfile.TemporaryDirectory() as bytecode:
-        rows += [against_script(*size, bytecode) for size in SIZES]
+    rows = [job(*size) for job in (against_ikpls, against_script) for size in SIZES]
     print_table(["Job", "Size", "Ours", "The rival", "Times as fast", "Goal"], rows)

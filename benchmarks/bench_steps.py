@@ -1,12 +1,9 @@
 """The slowest steps on large data: a baseline against a script, and smoothing on a long rounded axis.
 
 The script is pandas.read_csv, a loop over pybaselines' `asls` and scikit-learn's PCA. Both it and our command run as
-new processes. All times are processor time on one thread.
+new processes. Times are processor time on one thread, unless the table says otherwise.
 """
 
-import os
-import resource
-import subprocess
 import sys
 import tempfile
 import time
@@ -15,7 +12,7 @@ import numpy as np
 
 from benchmarks.bench_command import COMMAND
 from benchmarks.bench_page import exported
-from benchmarks.timing import print_table
+from benchmarks.timing import command_seconds, print_table
 from spectral_pca.analysis.core.spectra import Spectra
 from spectral_pca.analysis.preprocessing.fitted import preprocessed
 from spectral_pca.analysis.preprocessing.recipe import Recipe
@@ -35,19 +32,13 @@ print(json.dumps({"scores": scores.tolist(), "loadings": pca.components_.tolist(
 """
 
 
-def process_seconds(*command):
-    one_thread = os.environ | {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
-    before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-    subprocess.run(command, env=one_thread, check=True, stdout=subprocess.DEVNULL)
-    return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
-
-
 def baseline():
     with tempfile.TemporaryDirectory() as folder:
         path = exported(20_000, 1_000, folder)
-        ours = process_seconds(COMMAND, "pca", path, "--step", "baseline", "--json")
-        rival = process_seconds(sys.executable, "-c", RIVAL, path)
-    return "20,000 × 1,000", f"{ours:.1f} s", f"{rival:.1f} s", f"{rival / ours:.1f}"
+        commands = (COMMAND, "pca", path, "--step", "baseline", "--json"), (sys.executable, "-c", RIVAL, path)
+        for clock, wall_clock in ("Processor, one thread", False), ("Wall clock, default threads", True):
+            ours, rival = command_seconds(commands, 2, wall_clock)
+            yield clock, f"{ours:.1f} s", f"{rival:.1f} s", f"{rival / ours:.1f}"
 
 
 def smoothing_seconds(n, x, step):
@@ -67,7 +58,7 @@ def smoothing(step):
 
 
 def run():
-    print_table(["Size", "`pca --step baseline`", "The script", "Times as fast (goal: 2)"], [baseline()])
+    print_table(["20,000 × 1,000", "`pca --step baseline`", "The script", "Times as fast (goal: 2)"], baseline())
     print()
     header = ["Step", "250 × 100,000, rounded axis", "50,000 × 500, even axis", "Ratio (goal: at most 2)"]
     print_table(header, [smoothing(step) for step in ("savgol", "savgol:window=31,order=3,derivative=2")])
