@@ -148,7 +148,7 @@ def test_one_spectrum_gets_its_value_and_a_record_from_the_only_model_that_fits(
     tab = drop(one([0.7, 0.5, 0.6]), "drum 7.csv")
     value, half_width = (float(each) for each in tab.text("routine-answer").split("sugar ")[1].split()[:3:2])
     assert abs(value - 7) < half_width < 0.3
-    for words in ("File drum 7.csv", "Calibration sugar in syrups", "Version 1, checksum", "Level 95 %"):
+    for words in ("File drum 7.csv", "Calibration sugar in syrups", "Version 1, checksum", "Confidence 95 %"):
         assert words in tab.text("routine-facts")
 
 
@@ -174,7 +174,7 @@ def test_a_spectrum_is_identified_and_passes_or_fails_against_the_class_that_it_
     tab.act("test-spectrum", id=store(woods(("deal",), each=1, seed=5), "next"))
     assert "Is it cedar? Fail No class" in tab.text("routine-answer")
     assert "No match" in tab.edit(expected="", level="99").text("routine-answer")
-    assert "Level 99 %" in tab.text("routine-facts")
+    assert "Confidence 99 %" in tab.text("routine-facts")
     assert "no class “oak”" in tab.edit(expected="oak").text("routine-empty")
 
 
