@@ -59,11 +59,12 @@ def robust_figure(samples: Samples, colouring: Colouring, flags: Flags, *, label
     positions[rows] = np.column_stack([rows + 1, flags.ratio])
     across: Layout = {"type": "linear", "range": [-0.03 * rows[-1], 1.15 * rows[-1] + 2]}  # with room for the labels
     up = _axis_range(np.append(flags.ratio, [1, OUTLIER_RATIO]), log=True)
+    ticks = {"ticksuffix": "×", "tickformat": ",~r"}  # without a format, a log axis writes 0.9 as 9
     fitted = replace(colouring, groups=tuple(group for group in colouring.groups if group.role == Role.FITTED))
     return figure(
         [trace for trace in markers(samples, fitted, positions, labels) if "meta" in trace],
         xaxis=axis("Sample number", zeroline=False, **across),
-        yaxis=axis("Robust distance ÷ its limit", zeroline=False, **up) | {"ticksuffix": "×", "exponentformat": "none"},
+        yaxis=axis("Robust distance ÷ its limit", zeroline=False, **up) | ticks,
         shapes=[_horizontal_limit("Limit", 1), _horizontal_limit(f"{OUTLIER_RATIO}× the limit", OUTLIER_RATIO)],
         meta={"flags": True, "ranges": {"xaxis": list(across["range"]), "yaxis": list(up["range"])}},
         **legend_layout(fitted),

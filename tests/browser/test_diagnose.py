@@ -61,3 +61,12 @@ def test_the_plots_are_controls_and_the_command_is_copied(visit, address):
     page.get_by_role("menuitem", name="Copy the command").click()
     expect(page.get_by_role("status").filter(has_text="Copied.")).to_be_visible()
     assert page.evaluate("navigator.clipboard.readText()").endswith("-aligned.csv --recipe recipe.json")
+
+
+def test_the_ticks_of_robust_distances_rise_from_bottom_to_top(visit, address):
+    page = settle(visit(f"{address}/diagnose?data=example-titration"))
+    press(page, "Robust")
+    ticks = page.locator("#distances-graph .ytick").all_text_contents()
+    values = [float(tick.removesuffix("×")) for tick in ticks]
+    assert len(values) > 4
+    assert values == sorted(values)
