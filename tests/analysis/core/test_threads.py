@@ -1,3 +1,7 @@
+import os
+import subprocess
+import sys
+
 from threadpoolctl import threadpool_info, threadpool_limits
 
 from spectral_pca.analysis.core.threads import one_blas_thread
@@ -16,3 +20,12 @@ def test_the_limit_lasts_until_the_last_of_two_overlapping_jobs_ends():
         assert threads() == {1}
         second.__exit__(None, None, None)
         assert threads() == before
+
+
+def test_the_limit_holds_for_a_library_that_is_imported_later():
+    script = (
+        "from spectral_pca.analysis.core.threads import one_blas_thread; from threadpoolctl import threadpool_info\n"
+        "with one_blas_thread(): import scipy.linalg; print(*{each['num_threads'] for each in threadpool_info()})"
+    )
+    two_threads = os.environ | {"OPENBLAS_NUM_THREADS": "2"}
+    assert subprocess.check_output([sys.executable, "-c", script], env=two_threads, text=True).split() == ["1"]
