@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from importlib import import_module
 from threading import Lock
 
+import scipy.linalg  # noqa: F401  # SciPy has a BLAS of its own, which can only be limited once it is loaded
 from threadpoolctl import threadpool_limits
 
 _lock, _limit, _users = Lock(), ExitStack(), 0
@@ -14,7 +14,6 @@ _lock, _limit, _users = Lock(), ExitStack(), 0
 def one_blas_thread() -> Iterator[None]:
     """The limit holds for the whole process, so the first thread to enter sets it, and the last to leave lifts it."""
     global _users
-    import_module("scipy.linalg")  # SciPy has a BLAS of its own, which can only be limited once it is loaded
     with _lock:
         if not _users:
             _limit.enter_context(threadpool_limits(1))

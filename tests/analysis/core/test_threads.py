@@ -22,7 +22,7 @@ def test_the_limit_lasts_until_the_last_of_two_overlapping_jobs_ends():
         assert threads() == before
 
 
-def test_the_limit_holds_for_a_library_that_is_imported_later():
+def test_the_limit_holds_for_scipy_even_if_the_job_is_the_first_to_use_it():
     script = (
         "from spectral_pca.analysis.core.threads import one_blas_thread; from threadpoolctl import threadpool_info\n"
         "with one_blas_thread(): import scipy.linalg; print(*{each['num_threads'] for each in threadpool_info()})"
