@@ -81,6 +81,7 @@ def component_curve(
         "cliponaxis": False,
         "hovertemplate": f"{hover}<extra></extra>",
     }
+    is_late = suggested > shown / 2  # the levels are then named on the left, away from the suggestion's line
     rules = [
         {
             "type": "scatter",
@@ -88,8 +89,8 @@ def component_curve(
             "x": [0.4, shown + 0.6],
             "y": [float(value)] * 2,
             "line": {"color": faded(CONTRAST, 0.8), "width": 1, "dash": "dot"},
-            "text": ["", f"{name} "],
-            "textposition": "top left",
+            "text": [f" {name}", ""] if is_late else ["", f"{name} "],
+            "textposition": "top right" if is_late else "top left",
             "textfont": {"size": 10.5},
             "hoverinfo": "skip",
         }
