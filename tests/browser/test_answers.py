@@ -82,6 +82,36 @@ def test_going_on_to_the_next_hand_in_saves_the_mark_and_starts_with_empty_field
     assert grades == [("", ""), ("8", "Explain the second component.")]
 
 
+def test_a_mark_outlasts_a_lost_connection_and_keeps_the_feedback_from_another_tab(hosted, open_as):
+    lab, _ = hosted
+    room = make_room(lab.instructor, "Salts")
+    work = hand_ins.hand_in(lab.student(room, "Ada"), room.id, "data=example-ions", "")
+    page = open_as(lab.instructor, f"/lab/gradebook?room={room.id}")
+    press(page, "Open the hand-in of Ada", "link")
+    hand_ins.grade_hand_in(lab.instructor, room.id, work.id, "", "From another tab")
+    page.route("**/draw", lambda route: route.abort())
+    page.get_by_label("Mark", exact=True).fill("8")
+    page.keyboard.press("Tab")
+    expect(page.get_by_text("The mark for Ada is not saved yet")).to_be_visible()
+    page.unroute("**/draw")
+    expect(page.get_by_role("alert")).to_have_count(0)
+    (graded,) = hand_ins.list_hand_ins(lab.instructor, room.id)
+    assert (graded.mark, graded.feedback) == ("8", "From another tab")
+
+
+def test_a_reload_asks_first_only_while_a_comment_is_not_handed_in(hosted, open_as):
+    lab, _ = hosted
+    page, questions = open_as(lab.student(make_room(lab.instructor, "Dyes"), "Ada"), "/?data=example-ions"), []
+    page.on("dialog", lambda dialog: (questions.append(dialog.type), dialog.dismiss()))
+    page.locator(".class-menu summary").click()
+    settle(page).get_by_label("Comment for your instructor").fill("Three ions")
+    with page.expect_event("dialog"):
+        page.evaluate("setTimeout(() => location.reload())")
+    press(page, "Hand in this view")
+    page.reload()
+    assert questions == ["beforeunload"]
+
+
 @pytest.mark.parametrize("pause", [0, 400])
 @pytest.mark.parametrize(("path", "name"), [("/", "Keep only"), ("/identify", "Train class")])
 def test_a_double_click_acts_once_even_if_the_reply_comes_between_the_clicks(hosted, open_as, path, name, pause):

@@ -1,4 +1,4 @@
-// The Class menu in the top bar. It is refreshed when it opens, and has the forms that hand in and mark a view.
+// The Class menu in the top bar. It is refreshed when it opens, and has the form that hands in a view.
 
 import { act } from "../../framework/shared/view.mjs";
 
@@ -23,9 +23,6 @@ document.addEventListener(
   },
   { capture: true },
 );
-
-// A mark is saved when its field is left, so that going on to the next hand-in doesn't lose it.
-document.addEventListener("change", ({ target }) => target.closest("[data-saves-on-change]")?.requestSubmit());
 
 document.addEventListener("submit", async (event) => {
   const form = event.target;

@@ -1,4 +1,4 @@
-// Joining a room and signing out.
+// Joining a room, signing out, and asking before the page is left with text that is not saved.
 
 import { alertUser } from "../../framework/shared/messages.mjs";
 import { post } from "../../framework/shared/server.mjs";
@@ -22,4 +22,11 @@ document.addEventListener("submit", (event) => {
 document.addEventListener("click", ({ target }) => {
   const button = target.closest("[data-signs-out]");
   if (button && confirm(button.dataset.signsOut)) postAndReload("sign-out", {});
+});
+
+const WRITTEN_FIELDS = ":is(#hand-in-form, .instructions) textarea, [data-grades] [name]";
+
+addEventListener("beforeunload", (event) => {
+  const isUnsaved = (field) => field.value.trim() !== field.dataset.value;
+  if ([...document.querySelectorAll(WRITTEN_FIELDS)].some(isUnsaved)) event.preventDefault();
 });

@@ -32,7 +32,8 @@ def _task(blind: Unknowns) -> str:
     if blind.choices:
         return f"Choose the {blind.asked} of each unknown."
     if blind.tolerance is not None:
-        return f"Give the {blind.asked} of each unknown. A number within {100 * blind.tolerance:g} % is right."
+        within = f"{100 * blind.tolerance:g}\N{NO-BREAK SPACE}%"
+        return f"Give the {blind.asked} of each unknown. A number within {within} is right."
     return (
         f"Give the {blind.asked} of each unknown. Capitals and spaces don't matter, and a wording that isn't recognised"
         " is shown to your instructor."

@@ -1,5 +1,6 @@
 """The instructor's form for making blind unknowns from a data set."""
 
+import itertools
 import secrets
 
 import numpy as np
@@ -100,7 +101,6 @@ def _choices(context: Context, room: Room) -> Component:
         return note(str(error), kind="caution")
     columns = [*((name, name) for name in spectra.metadata), (_NAMES, "The samples' names")]
     public = note("Anyone can open the examples with their labels, so use them for practice only.", kind="caution")
-    taken = len(unknowns.list_unknowns(visitor(), room.id))
     return form(
         runs("make-unknowns", room=room.id),
         public if context.dataset.id.startswith("example-") else None,
@@ -110,9 +110,7 @@ def _choices(context: Context, room: Room) -> Component:
         _which(context, available),
         tick("Hand out the other samples with their labels, to learn from", "rest", on=True),
         _columns_to_keep(spectra, column),
-        field(
-            "Name", text_input({}, f"Unknowns, set {taken + 1}" if taken else "Unknowns", name="name", required=True)
-        ),
+        field("Name", text_input({}, _unused_name(room), name="name", required=True)),
         button("Make the unknowns", {}, "primary", type="submit"),
         className="stacked",
         id=f"blinding-of:{context.dataset.id}",  # with a new id, ticks set for another data set are cleared
@@ -213,6 +211,16 @@ def _available(context: Context, room: Room) -> list[list[str]]:
     return [names for names in found if all(label_of[name] for name in names)]
 
 
+def _names_in(room: Room) -> list[str]:
+    return [each.name for each in unknowns.list_unknowns(visitor(), room.id)]
+
+
+def _unused_name(room: Room) -> str:
+    taken = _names_in(room)
+    numbered = (f"Unknowns, set {place}" for place in itertools.count(len(taken) + 1))
+    return next(name for name in numbered if name not in taken) if taken else "Unknowns"
+
+
 def _samples(context: Context, room: Room, fields: Fields) -> list[str]:
     which, typed = fields.text("which"), fields.text("number").strip()
     if which == "selected":
@@ -241,6 +249,11 @@ def _tolerance(typed: str) -> float:
 @action("make-unknowns")
 def make_unknowns(context: Context, fields: Fields) -> View:
     room, column = open_room(visitor(), fields.text("room")), _column(context)
+    if (name := fields.text("name").strip()) in _names_in(room):  # as when the form is sent again after a lost reply
+        raise UserError(
+            f"“{room.name}” already has the unknowns “{name}”, which are on the Lab page. To make another set, give it"
+            " another name."
+        )
     before = hand_outs.list_hand_outs(visitor(), room.id)
     made = unknowns.make_unknowns(
         visitor(),
@@ -248,8 +261,8 @@ def make_unknowns(context: Context, fields: Fields) -> View:
         context.dataset.id,
         column,
         _samples(context, room, fields),
-        name=fields.text("name"),
-        keep=[name for name in context.spectra.metadata if name != column and fields.text(f"keep {name}")],
+        name=name,
+        keep=[kept for kept in context.spectra.metadata if kept != column and fields.text(f"keep {kept}")],
         hand_out_rest=bool(fields.text("rest")),
         tolerance=_tolerance(fields.text("tolerance")),
         replicate_column=_replicate_column(context),

@@ -21,7 +21,6 @@ from spectral_pca.components.widgets.controls import (
     form,
     labelled,
     link_to,
-    runs,
     text_area,
     text_input,
 )
@@ -33,7 +32,6 @@ from spectral_pca.service.rooms.room import Room, open_room
 from spectral_pca.service.store.pools import State
 
 MOST_LISTED = 300  # our choice
-_SAVES_ON_CHANGE: Behaviour = {"data-saves-on-change": ""}
 
 
 def section(room: Room) -> Component:
@@ -102,8 +100,9 @@ def marking(room: Room, view: View) -> Component | None:
 
 
 def _grading_form(room: Room, each: HandIn) -> Component:
+    """assets/pages/lab/marks.mjs saves the fields that are changed."""
     return form(
-        runs("grade-hand-in", room=room.id, id=each.id) | _SAVES_ON_CHANGE,
+        {"data-grades": each.id, "data-room": room.id, "data-student": each.student},
         field("Mark", text_input({}, each.mark, name="mark", maxLength=hand_ins.LONGEST_MARK)),
         field("Feedback", text_area(each.feedback, name="feedback", rows=3, maxLength=hand_ins.LONGEST_COMMENT)),
         button("Save the mark", {}, "primary", type="submit"),
@@ -118,7 +117,8 @@ def shows_work(view: View) -> bool:
 @action("grade-hand-in")
 def grade_hand_in(context: Context, fields: Fields) -> View:
     room = open_room(visitor(), fields.text("room"))
-    graded = hand_ins.grade_hand_in(visitor(), room.id, fields.text("id"), fields.text("mark"), fields.text("feedback"))
+    mark, feedback = (fields.text(name) if name in fields.sent else None for name in ("mark", "feedback"))
+    graded = hand_ins.grade_hand_in(visitor(), room.id, fields.text("id"), mark, feedback)
     notify(f"Saved. {graded.student} can see the mark and feedback in “{room.name}”.")
     return context.view
 

@@ -1,5 +1,6 @@
 """Views that students hand in with a comment, and their marks. Only the instructor and the student see them."""
 
+import json
 import time
 from dataclasses import dataclass, replace
 from datetime import datetime
@@ -41,15 +42,21 @@ class HandIn:
 
 
 def hand_in(visitor: Visitor, room: str, query: str, comment: str, page: str = "") -> HandIn:
-    """Stores the view with its data as they are now. `query` is the whole view, not the token of a short link."""
+    """Stores the view with its data as they are now. `query` is the whole view, not the token of a short link.
+
+    The same view with the same comment is stored once, since a student who gets no reply hands it in again.
+    """
     comment, page = typed.paragraph(comment, "The comment", LONGEST_COMMENT), views.checked_page(page)
     with visitor.instance.database.writing() as db:
         person = permissions.require_open_room(db, visitor, room)
-        if sum(item.owner == person for item in _views(db, room)) >= MOST_HAND_INS:
-            raise UserError(f"You have handed in {MOST_HAND_INS} views in this room, which is the limit.")
         copies = {item.id: _copy_into_room(db, visitor, room, item).id for item in visitor.named_in(db, query)}
-        view = Item("view", person, page, summary=comment, role="hand-in", room=room)
-        visitor.store(db, view, [("view", encoding.pack_json(views.pointing_at(query, copies)))])
+        query = views.pointing_at(query, copies)
+        id = visitor.instance.sign("hand-in", json.dumps([room, person, page, query, comment]))
+        if not (view := items.find(db, id)):
+            if sum(item.owner == person for item in _views(db, room)) >= MOST_HAND_INS:
+                raise UserError(f"You have handed in {MOST_HAND_INS} views in this room, which is the limit.")
+            view = Item("view", person, page, summary=comment, role="hand-in", room=room, id=id)
+            visitor.store(db, view, [("view", encoding.pack_json(query))])
         return _hand_in(visitor, view, permissions.member_names(db, room))
 
 
@@ -64,14 +71,19 @@ def list_hand_ins(visitor: Visitor, room: str) -> list[HandIn]:
     return [_hand_in(visitor, item, names, *grades.get(item.id, ())) for item in seen]
 
 
-def grade_hand_in(visitor: Visitor, room: str, id: str, mark: str, feedback: str) -> HandIn:
-    """Replaces a hand-in's mark and feedback. A mark is text, so that any scale can be used: 8, 80 % or B+."""
-    mark = typed.paragraph(mark, "The mark", LONGEST_MARK)
-    feedback = typed.paragraph(feedback, "The feedback", LONGEST_COMMENT)
+def grade_hand_in(visitor: Visitor, room: str, id: str, mark: str | None, feedback: str | None) -> HandIn:
+    """Replaces a hand-in's mark and feedback. None keeps the stored one, which another tab may have saved.
+
+    A mark is text, so that any scale can be used: 8, 80 % or B+.
+    """
     with visitor.instance.database.writing() as db:
         permissions.require_instructor_of(db, visitor, room)
         if not (view := next((item for item in _views(db, room) if item.id == id), None)):
             raise not_found("hand-in")
+        stored = db.execute(select(schema.grades).where(schema.grades.c.item == id)).first()
+        old_mark, old_feedback = (stored.mark, stored.feedback) if stored else ("", "")
+        mark = old_mark if mark is None else typed.paragraph(mark, "The mark", LONGEST_MARK)
+        feedback = old_feedback if feedback is None else typed.paragraph(feedback, "The feedback", LONGEST_COMMENT)
         db.execute(delete(schema.grades).where(schema.grades.c.item == id))
         db.execute(insert(schema.grades).values(item=id, mark=mark, feedback=feedback, created=time.time()))
         return _hand_in(visitor, view, permissions.member_names(db, room), mark, feedback)

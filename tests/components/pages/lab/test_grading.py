@@ -113,6 +113,42 @@ def test_a_mark_and_feedback_reach_their_student_alone(lab, tab_of, room, ada, b
     rooms.delete_room(lab.instructor, room.id)
 
 
+def test_a_tab_that_sends_only_the_mark_keeps_the_feedback_of_another_tab(lab, tab_of, room, ada):
+    work = hand_ins.hand_in(ada, room.id, "data=example-ions", "")
+    for changed, expected in [
+        ({"feedback": "Explain PC2."}, ("", "Explain PC2.")),
+        ({"mark": "8"}, ("8", "Explain PC2.")),
+        ({"feedback": ""}, ("8", "")),
+    ]:
+        tab_of(lab.instructor).act("grade-hand-in", room=room.id, id=work.id, **changed)
+        assert [(each.mark, each.feedback) for each in hand_ins.list_hand_ins(ada, room.id)] == [expected]
+
+
+def test_a_hand_in_that_is_sent_again_is_stored_once(lab, tab_of, room, ada, ben):
+    link = f"/?data={stored(ada, woods()).id}"
+    for who, view, comment in [
+        (ada, link, "Three woods"),
+        (ada, link, "Three woods"),
+        (ada, link, "Or four"),
+        (ada, f"{link}&steps=snv", "Or four"),
+        (ben, "/?data=example-ions", ""),
+        (ada, "/?data=example-ions", ""),
+    ]:
+        tab_of(who, view).act("hand-in", room=room.id, comment=comment)
+    handed_in = [(each.student, each.comment) for each in hand_ins.list_hand_ins(lab.instructor, room.id)]
+    assert handed_in[::-1] == [("Ada", "Three woods"), ("Ada", "Or four"), ("Ada", "Or four"), ("Ben", ""), ("Ada", "")]
+
+
+def test_a_form_that_is_sent_again_draws_no_second_set_of_unknowns(lab, tab_of, room):
+    link = f"/lab/blind?data={stored(lab.instructor, woods()).id}&hide=class&together=-"
+    fields = {"room": room.id, "which": "random", "number": "2", "name": "Unknowns, set 2"}
+    tab_of(lab.instructor, link).act("make-unknowns", **fields)
+    with pytest.raises(RefusedError, match="already has the unknowns “Unknowns, set 2”"):
+        tab_of(lab.instructor, link).act("make-unknowns", **fields)
+    assert len(unknowns.list_unknowns(lab.instructor, room.id)) == 1
+    assert "Unknowns, set 3" in json.dumps(tab_of(lab.instructor, link).reply)
+
+
 def test_the_gradebook_has_a_row_for_every_member(lab, tab_of, room, ada, ben, make):
     blind, _ = make("6,7")
     members.remove_member(lab.instructor, room.id, lab.student(room, "=Cy").person)
