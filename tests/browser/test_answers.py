@@ -98,6 +98,15 @@ def test_a_mark_outlasts_a_lost_connection_and_keeps_the_feedback_from_another_t
     (graded,) = hand_ins.list_hand_ins(lab.instructor, room.id)
     assert (graded.mark, graded.feedback) == ("8", "From another tab")
 
+    page.route("**/draw", lambda route: route.abort())
+    page.get_by_label("Mark", exact=True).fill("9")
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("The mark for Ada is not saved yet")).to_be_visible()
+    page.keyboard.type(".5")
+    page.unroute("**/draw")
+    page.wait_for_timeout(2500)  # past the next attempt, whose reply must not replace what is being typed
+    expect(page.get_by_label("Mark", exact=True)).to_have_value("9.5")
+
 
 def test_a_reload_asks_first_only_while_a_comment_is_not_handed_in(hosted, open_as):
     lab, _ = hosted

@@ -2,6 +2,8 @@
 
 import { act } from "../../framework/shared/view.mjs";
 
+let author; // the student who first used this tab's menu; another one may since have signed in from another tab
+
 function closeMenu() {
   const menu = document.querySelector(".class-menu[open]");
   if (menu?.contains(document.activeElement)) menu.querySelector("summary").focus();
@@ -9,6 +11,7 @@ function closeMenu() {
 }
 
 document.addEventListener("click", ({ target }) => {
+  author ??= document.getElementById("hand-in-form")?.dataset.author;
   if (target.matches(".class-menu:not([open]) > summary")) act("refresh-room", {}, { unasked: true });
   else if (target.closest("[data-opens-class]")) document.querySelector(".class-menu").open = true;
   else if (!target.closest(".class-menu") || target.closest(".class-menu :is(.room a, .offer)")) closeMenu();
@@ -28,7 +31,7 @@ document.addEventListener("submit", async (event) => {
   const form = event.target;
   if (!form.dataset.handsIn) return;
   event.preventDefault();
-  const reply = await act("hand-in", { room: form.dataset.handsIn, comment: form.elements.comment.value });
+  const reply = await act("hand-in", { room: form.dataset.handsIn, author, comment: form.elements.comment.value });
   if (!reply) return; // keep the comment in its field until the server has saved it
   form.reset();
   closeMenu();

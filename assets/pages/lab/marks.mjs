@@ -34,8 +34,15 @@ document.addEventListener("submit", async (event) => {
   if (!(await send(grade))) alertUser(warningFor(student));
 });
 
+/** The reply would then replace the newer text. Leaving the field sends it. */
+function isBeingRewritten({ fields }) {
+  const { form, name, value } = document.activeElement;
+  return form?.dataset.grades === fields.id && name in fields && value !== fields[name];
+}
+
 setInterval(() => {
-  if (isIdle()) unsaved.forEach((grade) => send(grade, { quiet: true, unasked: true }));
+  if (!isIdle()) return;
+  for (const grade of unsaved.values()) if (!isBeingRewritten(grade)) send(grade, { quiet: true, unasked: true });
 }, RESEND_INTERVAL);
 
 addEventListener("beforeunload", (event) => unsaved.size && event.preventDefault());

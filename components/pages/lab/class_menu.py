@@ -16,6 +16,7 @@ from spectral_pca.components.widgets.controls import Behaviour, button, field, f
 from spectral_pca.components.workspace.links import example_key
 from spectral_pca.service.access import visitor
 from spectral_pca.service.rooms import hand_outs, pool, unknowns
+from spectral_pca.service.rooms.answers import author_token
 from spectral_pca.service.rooms.hand_ins import LONGEST_COMMENT
 from spectral_pca.service.rooms.room import Room, room_holding
 
@@ -47,7 +48,7 @@ def show_form(context: Context) -> Props:
     room = room_of(context)
     if not room or room.closed or visitor().is_instructor or not shows_work(context.view):
         return {"hidden": True}
-    return {"hidden": False, "data-hands-in": room.id}
+    return {"hidden": False, "data-hands-in": room.id, "data-author": author_token(visitor())}
 
 
 @part("class-offers", follows=_FOLLOWS)

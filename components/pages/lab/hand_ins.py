@@ -27,6 +27,7 @@ from spectral_pca.components.widgets.controls import (
 from spectral_pca.components.widgets.local_time import local_time
 from spectral_pca.service.access import visitor
 from spectral_pca.service.rooms import hand_ins
+from spectral_pca.service.rooms.answers import author_token
 from spectral_pca.service.rooms.hand_ins import HandIn
 from spectral_pca.service.rooms.room import Room, open_room
 from spectral_pca.service.store.pools import State
@@ -127,6 +128,11 @@ def grade_hand_in(context: Context, fields: Fields) -> View:
 def hand_in(context: Context, fields: Fields) -> View:
     if not shows_work(context.view):
         raise UserError("Open the view that you want to hand in first.")
+    if fields.text("author") not in ("", author_token(visitor())):
+        raise UserError(
+            "Nothing was handed in, because another student has signed in to this browser since this tab was opened."
+            " Open your personal link in a new tab and try again, or reload this tab to work as that student."
+        )
     view = without_lab(context.view).having(params.FROZEN, bool(State.parse(context.view[params.DATA])))
     hand_ins.hand_in(visitor(), fields.text("room"), view.query, fields.text("comment"), view.path)
     room = open_room(visitor(), fields.text("room"))

@@ -4,6 +4,7 @@ import dash_mantine_components as dmc
 from dash import html
 from dash.development.base_component import Component
 
+from spectral_pca.analysis.core.errors import UserError
 from spectral_pca.components.framework.context import Context
 from spectral_pca.components.framework.fields import Fields
 from spectral_pca.components.framework.notices import notify
@@ -99,7 +100,10 @@ def _instructors_tools(room: Room) -> list[Component]:
 
 @action("make-room")
 def make_room(context: Context, fields: Fields) -> View:
-    return context.view.at(LAB).having(ROOM, rooms.make_room(visitor(), fields.text("name")).id).without(OPEN_FORM)
+    name = fields.text("name").strip()
+    if any(each.name == name and not each.closed for each in rooms.list_rooms(visitor())):  # as after a lost reply
+        raise UserError(f"You already have a room called “{name}”. Reload this page to find it, or type another name.")
+    return context.view.at(LAB).having(ROOM, rooms.make_room(visitor(), name).id).without(OPEN_FORM)
 
 
 @action("choose-room")

@@ -89,7 +89,7 @@ def saved_answers(visitor: Visitor, room: str, id: str) -> dict[str, SavedAnswer
 
 
 def author_token(visitor: Visitor) -> str:
-    """Identifies who typed an unsent answer, so that it isn't saved for the next student who uses the same browser."""
+    """Identifies who typed an unsent answer or comment, so that it isn't saved for the browser's next student."""
     return visitor.instance.sign("author of answers", str(visitor.person))
 
 

@@ -139,6 +139,21 @@ def test_a_hand_in_that_is_sent_again_is_stored_once(lab, tab_of, room, ada, ben
     assert handed_in[::-1] == [("Ada", "Three woods"), ("Ada", "Or four"), ("Ada", "Or four"), ("Ben", ""), ("Ada", "")]
 
 
+def test_a_tab_that_was_left_open_hands_in_nothing_for_the_next_student(lab, tab_of, room, ada, ben):
+    link = "/?data=example-ions"
+    fields = {"room": room.id, "author": tab_of(ada, link).props["hand-in-form"]["data-author"]}
+    with pytest.raises(RefusedError, match="another student has signed in"):
+        tab_of(ben, link).act("hand-in", **fields)
+    tab_of(ada, link).act("hand-in", **fields)
+    assert [each.student for each in hand_ins.list_hand_ins(lab.instructor, room.id)] == ["Ada"]
+
+
+def test_a_form_that_is_sent_again_makes_no_second_room(lab, tab_of, room):
+    with pytest.raises(RefusedError, match="already have a room called “Tuesday”"):
+        tab_of(lab.instructor).act("make-room", name="Tuesday ")
+    assert len(rooms.list_rooms(lab.instructor)) == 1
+
+
 def test_a_form_that_is_sent_again_draws_no_second_set_of_unknowns(lab, tab_of, room):
     link = f"/lab/blind?data={stored(lab.instructor, woods()).id}&hide=class&together=-"
     fields = {"room": room.id, "which": "random", "number": "2", "name": "Unknowns, set 2"}
