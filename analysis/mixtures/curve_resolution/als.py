@@ -54,6 +54,8 @@ def alternate(
     shape = UnimodalAmounts(constraints.closure)
     spectra, ahead, amounts = start, start, None
     best, last, leap, quiet = (np.inf, start, start), np.inf, _FIRST_LEAP, 0
+    # Many solutions fit equally well. If rounding errors chose among them, the result would depend on the computer.
+    rounding = _EXACT * total
     for round_ in range(1, most_rounds + 1):
         checkpoint(what="Resolving the mixtures")
         gram, products = ahead @ ahead.T, ahead @ basis.T @ by_sample
@@ -64,12 +66,12 @@ def alternate(
         gram, products = amounts @ amounts.T, amounts @ scores @ basis
         before, spectra = spectra, _fit_spectra(gram, products, spectra, known, constraints.non_negative)
         squares = total + np.vdot(gram @ spectra - 2 * products, spectra)
-        overshot = squares > last and ahead is not before
+        overshot = squares > last + rounding and ahead is not before
         if not overshot or constraints.unimodal:
             gain = (best[0] if constraints.unimodal else last) - squares
-            quiet = quiet + 1 if gain <= SETTLED * squares + _EXACT * total else 0
-        if squares < best[0]:
-            best = squares, amounts, spectra
+            quiet = quiet + 1 if gain <= SETTLED * squares + rounding else 0
+        if squares < best[0] + rounding:
+            best = min(squares, best[0]), amounts, spectra
         if quiet == (_QUIET_UNIMODAL_ROUNDS if constraints.unimodal else _QUIET_ROUNDS):
             return Solution(best[1].T, best[2], round_, converged=True)
         if overshot:

@@ -44,6 +44,18 @@ def test_many_non_negative_fits_at_once_are_scipys(seed, k):
     np.testing.assert_allclose(nnls(curves.T @ curves, curves.T @ targets, sum_to_one=True), closed, atol=1e-6)
 
 
+@pytest.mark.parametrize("closure", [False, True])
+def test_rounding_errors_do_not_choose_among_solutions_that_fit_equally_well(closure):
+    """They differ between computers, and with the number of threads, as between the page and a notebook."""
+    rng, x, time = np.random.default_rng(2), np.linspace(300, 500, 60), np.linspace(0.1, 8, 50)
+    first, second = np.exp(-time), (np.exp(-0.2 * time) - np.exp(-time)) / 0.8
+    pure = np.exp(-(((x - np.array([[355], [385], [370]])) / 45) ** 2))
+    values = np.column_stack([first, second, 1 - first - second]) @ pure + rng.normal(0, 2e-4, (50, 60))
+    copies = [spectra_of(values * (1 + 2e-16 * rng.normal(size=values.shape))) for _ in range(5)]
+    amounts = [resolved(copy, species=3, closure=closure).amounts for copy in copies]
+    assert np.ptp(amounts, axis=0).max() < 1e-8
+
+
 @pytest.mark.parametrize("k", [2, 3, 4])
 @pytest.mark.parametrize("kind", KINDS)
 def test_planted_species_are_counted_found_and_inside_their_bands(kind, k):
