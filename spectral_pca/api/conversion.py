@@ -43,6 +43,8 @@ class Table:
             return _from_frame(X)
         if isinstance(X, str | os.PathLike):
             raise ValueError("Spectra are needed here, and not a path. Read the file first, with sp.read.")
+        if hasattr(X, "fit"):
+            raise ValueError(f"Spectra are needed here, and not a model. Give the spectra in place of {X!r}.")
         values = _checked_values(X)
         return cls(values, None, tuple(map(str, range(len(values)))), {})
 

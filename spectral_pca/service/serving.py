@@ -56,7 +56,8 @@ def announce(settings: Settings, origin: str) -> None:
     if settings.hosted and sys.stdout.isatty():
         print(f"Sign in as the instructor, and keep this link private: {sign_in_link(settings, origin)}", flush=True)
     elif settings.hosted:  # the output is going to a log, which must not hold the key
-        print("To sign in as the instructor, run “spectral-pca sign-in-link” with the same settings.", flush=True)
+        command = "spectral-pca sign-in-link" + ("" if settings.public_url else f" --address {origin}")
+        print(f"To sign in as the instructor, run “{command}” with the same settings.", flush=True)
 
 
 def _listen(host: str, port: int) -> socket.socket:

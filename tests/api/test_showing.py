@@ -61,3 +61,8 @@ def test_a_script_waits_until_it_is_interrupted(tmp_path):
             assert "carried on" in python.stdout.read()
         finally:
             python.kill()
+
+
+def test_a_model_in_place_of_spectra_is_named_as_the_mistake(tmp_path):
+    with pytest.raises(ValueError, match="not a model"):
+        sp.show(sp.PCA(), open_browser=False, data_dir=tmp_path)

@@ -47,7 +47,7 @@ def test_a_worker_killed_in_mid_upload_and_a_restart_in_mid_class_lose_nothing(l
         assert ada.ask(f"/pool/{room.id}/{second}", "") == (200, {"number": 2})
         Browser(port).join(room, "Ben")
     logged = (tmp_path / "log").read_text()
-    assert "sign-in-link" in logged
+    assert f"sign-in-link --address http://127.0.0.1:{port}" in logged
     assert KEY not in logged
 
 

@@ -130,7 +130,10 @@ async function run(job) {
     reply = shown === from ? answer : await catchUp(answer, from, job.task);
     applyReply(reply, job);
   } catch (error) {
-    if (!job.quiet && !job.task.signal.aborted) alertUser(error.message);
+    if (!job.quiet && !job.task.signal.aborted) {
+      clearAlerts(UNREACHABLE); // a refusal shows that the server is back
+      alertUser(error.message);
+    }
     if (job.fromHistory && shown) writeHistory(historyEntry, urlOf(shown));
     if (job.task.signal.aborted && !shown) go("/"); // or the window would stay empty
   }

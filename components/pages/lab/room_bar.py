@@ -4,7 +4,6 @@ import dash_mantine_components as dmc
 from dash import html
 from dash.development.base_component import Component
 
-from spectral_pca.analysis.core.errors import UserError
 from spectral_pca.components.framework.context import Context
 from spectral_pca.components.framework.fields import Fields
 from spectral_pca.components.framework.notices import notify
@@ -38,6 +37,7 @@ from spectral_pca.components.widgets.controls import (
 )
 from spectral_pca.service.access import visitor
 from spectral_pca.service.rooms import room as rooms
+from spectral_pca.service.rooms.members import list_members
 from spectral_pca.service.rooms.room import Room
 
 _PAUSES_POLLING: Behaviour = {"data-holds-still": ""}
@@ -100,10 +100,12 @@ def _instructors_tools(room: Room) -> list[Component]:
 
 @action("make-room")
 def make_room(context: Context, fields: Fields) -> View:
+    """A form that is sent again after a lost reply opens the room that it made the first time."""
     name = fields.text("name").strip()
-    if any(each.name == name and not each.closed for each in rooms.list_rooms(visitor())):  # as after a lost reply
-        raise UserError(f"You already have a room called “{name}”. Reload this page to find it, or type another name.")
-    return context.view.at(LAB).having(ROOM, rooms.make_room(visitor(), name).id).without(OPEN_FORM)
+    namesakes = (each for each in rooms.list_rooms(visitor()) if each.name == name and not each.closed)
+    unused = next((each for each in namesakes if not list_members(visitor(), each.id)), None)
+    room = rooms.choose_room(visitor(), unused.id) if unused else rooms.make_room(visitor(), name)
+    return context.view.at(LAB).having(ROOM, room.id).without(OPEN_FORM)
 
 
 @action("choose-room")

@@ -149,9 +149,11 @@ def test_a_tab_that_was_left_open_hands_in_nothing_for_the_next_student(lab, tab
 
 
 def test_a_form_that_is_sent_again_makes_no_second_room(lab, tab_of, room):
-    with pytest.raises(RefusedError, match="already have a room called “Tuesday”"):
-        tab_of(lab.instructor).act("make-room", name="Tuesday ")
-    assert len(rooms.list_rooms(lab.instructor)) == 1
+    tab_of(lab.instructor).act("make-room", name="Tuesday ")
+    assert [each.id for each in rooms.list_rooms(lab.instructor)] == [room.id]
+    lab.student(room, "Ada")
+    tab_of(lab.instructor).act("make-room", name="Tuesday")
+    assert [each.name for each in rooms.list_rooms(lab.instructor)] == ["Tuesday", "Tuesday"]
 
 
 def test_a_form_that_is_sent_again_draws_no_second_set_of_unknowns(lab, tab_of, room):
