@@ -139,9 +139,6 @@ class Grid:
                 numbers[rows] = np.nan
                 numbers[rows][present], kinds[rows][present] = values, kind
 
-        # Once it has freed a block this large, Linux's allocator keeps a piece's memory for the next piece, instead of
-        # fetching new pages for each (mallopt(3), "dynamic mmap threshold"). That saves a third of the parsing time.
-        np.empty(32 * CHUNK_BYTES, np.uint8)
         with ThreadPoolExecutor(2) as threads:  # pandas' parser lets another thread run
             apply = threads.map if len(self.text.content) > CHUNK_BYTES else map
             chunks = self._chunks()
