@@ -24,7 +24,7 @@ from spectral_pca.analysis.regression.references import References
 Method: TypeAlias = Literal["pls", "pcr"]
 METHODS: dict[Method, Callable[[TrainingSets, int], LatentFits]] = {"pls": fit_pls, "pcr": fit_pcr}
 
-_VALUES_PER_BATCH = 2_000_000  # in each array of the fits that are made together; our choice, to bound the memory
+_VALUES_PER_BATCH = 4_000_000  # in each array of the fits that are made together; our choice, to bound the memory
 _CONSTANT = 1e-12  # a subset with this share of a wavelength's whole sum of squares has only rounding errors there
 
 
