@@ -26,8 +26,9 @@ def recognises(content: bytes) -> bool:
 
 
 def read(file: File, limits: Limits, corrections: Corrections) -> FileContents:
+    notes = encoding_notes(file.content, corrections.encoding)  # first, so that its text is freed before the parsing
     found = table.read(delimited(file, corrections), file.name, file.stem, limits, corrections)
-    return replace(found, notes=(*encoding_notes(file.content, corrections.encoding), *found.notes))
+    return replace(found, notes=(*notes, *found.notes))
 
 
 def delimited(file: File, corrections: Corrections = NO_CORRECTIONS, *, of_words: bool = False) -> Delimited:
