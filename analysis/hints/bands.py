@@ -4,6 +4,7 @@ The search covers the whole axis, so that the result doesn't change with the sel
 """
 
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -79,13 +80,14 @@ def noisy_band(context: HintContext) -> Hint | None:
     usual = np.quantile(noise, 0.4)
     fitted = context.model.preprocessor.fitted[context.complete]
     band = np.zeros(len(noise), dtype=bool)
+    second_differences = cache(lambda: _second_differences(context.typical))  # most spectra never need them
     for start, stop in runs(noise > _NOISY * usual):
         squares = np.sum(noise[start:stop] ** 2)
         band[start:stop] = (
             stop - start >= _NARROWEST
             and noise[start:stop].max() > _VERY_NOISY * usual
             and squares > max(0.4 * variance[start:stop].sum(), 0.002 * variance[fitted].sum())
-            and _uncorrelated(_second_differences(context.typical)[:, start:stop])
+            and _uncorrelated(second_differences()[:, start:stop])
         )
     if not band.any():
         return None
