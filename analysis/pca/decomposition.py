@@ -4,7 +4,6 @@ import numpy as np
 
 from spectral_pca.analysis.core.arrays import Matrix, Vector
 from spectral_pca.analysis.core.progress import checkpoint
-from spectral_pca.analysis.pca.tridiagonal import tridiagonal_eigenvalues, tridiagonalise
 
 # XᵀX gives each eigenvalue to about 1e-16 of the largest, so one below this fraction has under eight correct digits.
 FAINTEST = 1e-8
@@ -44,6 +43,8 @@ def _too_faint(squares: Vector, wanted: int, floor: float) -> bool:
 def _by_inverse_iteration(gram: Matrix, wanted: int, floor: float) -> tuple[Vector, Matrix] | None:
     """One reduction to tridiagonal form gives all the eigenvalues, and the wanted eigenvectors alone."""
     from scipy.linalg import lapack  # slow to import
+
+    from spectral_pca.analysis.pca.tridiagonal import tridiagonal_eigenvalues, tridiagonalise
 
     reflectors, diagonal, beside, tau = tridiagonalise(gram)
     squares = np.maximum(tridiagonal_eigenvalues(diagonal, beside)[::-1], 0)

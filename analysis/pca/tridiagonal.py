@@ -8,6 +8,7 @@ So we call the same routines through the function pointers of `scipy.linalg.cyth
 import ctypes
 
 import numpy as np
+from scipy.linalg import cython_lapack, lapack
 
 from spectral_pca.analysis.core.arrays import Matrix, Vector
 
@@ -22,8 +23,6 @@ def tridiagonalise(symmetric: Matrix) -> tuple[Matrix, Vector, Vector, Vector]:
 
     Returns the Householder reflectors (p, p), the diagonal (p,), the subdiagonal (p − 1,) and the reflectors' factors.
     """
-    from scipy.linalg import lapack  # slow to import
-
     reflectors, p = np.require(symmetric, float, ["F_CONTIGUOUS", "WRITEABLE", "ALIGNED"]), len(symmetric)
     diagonal, subdiagonal, factors = np.empty(p), np.empty(p - 1), np.empty(p - 1)
     workspace = np.empty(int(lapack.dsytrd_lwork(p, lower=True)[0]))
@@ -40,8 +39,6 @@ def tridiagonal_eigenvalues(diagonal: Vector, subdiagonal: Vector) -> Vector:
 
 def _call(routine: str, *arguments: bytes | int | Matrix | Vector) -> None:
     """Fortran takes every argument by its address, and a last one for its status."""
-    from scipy.linalg import cython_lapack  # slow to import
-
     capsule = vars(cython_lapack)["__pyx_capi__"][routine]
     pointers = [
         ctypes.byref(ctypes.c_int(each)) if isinstance(each, int) else each if isinstance(each, bytes) else each.ctypes
