@@ -56,7 +56,6 @@ def train(
     )
     classes, notes = from_column(loaded.spectra, class_column, saved.recipe, column, listed(map(str, files), 3))
     notes += on_replicates
-    # Training makes thousands of small fits, in which several threads would only wait for each other.
     with progress_line() as progress, one_blas_thread():
         if searched := search_recipes(classes, progress=progress) if search else None:
             classes = [replace(each, recipe=searched.chosen) for each in classes]
