@@ -1,7 +1,7 @@
 """Makes the names of samples unique."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import PurePosixPath
 
 _MOST_FOLDERS = 10
@@ -24,6 +24,11 @@ def distinct(names: Sequence[str]) -> tuple[str, ...]:
         taken.add(numbered)
         unique.append(numbered)
     return tuple(unique)
+
+
+def unused_name(name: str, taken: Iterable[str]) -> str:
+    """The name, with a number if it is taken."""
+    return distinct([*dict.fromkeys(taken), name])[-1]
 
 
 def distinct_by_file(names: Sequence[str], paths: Sequence[str]) -> tuple[str, ...]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from spectral_pca.analysis.core.names import distinct
+from spectral_pca.analysis.core.names import distinct, unused_name
 from spectral_pca.analysis.core.spectra import Column, Spectra, is_numeric
 from spectral_pca.analysis.core.wording import count, listed
 from spectral_pca.analysis.editing import Edited
@@ -32,7 +32,7 @@ def average_replicates(spectra: Spectra, labels: Sequence[str], column: str) -> 
             differing.append(f"“{name}”")
         if not lost or any(cells_of(agreed)):
             metadata[name] = agreed
-    metadata[distinct([*metadata, REPLICATES])[-1]] = np.array([len(rows) for rows in groups], dtype=float)
+    metadata[unused_name(REPLICATES, metadata)] = np.array([len(rows) for rows in groups], dtype=float)
     names = distinct([labels[rows[0]] or spectra.names[rows[0]] for rows in groups])
 
     unlabelled = labels.count("")

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
-from spectral_pca.analysis.core.names import distinct
+from spectral_pca.analysis.core.names import unused_name
 from spectral_pca.analysis.core.wording import listed
 from spectral_pca.analysis.io.corrections.instructions import SavedCorrections
 from spectral_pca.analysis.io.disk import has_content, refuse_to_overwrite_inputs, write
@@ -34,7 +34,7 @@ def _preprocessed_csv(result: PcaResult, looks: PlotOptions) -> bytes:
     samples, spectra = result.samples, result.samples.preprocessed
     metadata = dict(spectra.metadata)
     if len(samples) > len(result.model.rows):
-        metadata[distinct([*metadata, "Role"])[-1]] = np.array([str(role) for role in samples.roles], dtype=object)
+        metadata[unused_name("Role", metadata)] = np.array([str(role) for role in samples.roles], dtype=object)
     values = spectra.values[:, result.model.preprocessor.fitted]
     return aligned_csv(replace(spectra, x=result.model.x, values=values, metadata=metadata))
 

@@ -9,7 +9,7 @@ from dash.development.base_component import Component
 
 from spectral_pca.analysis.classification.library import Library
 from spectral_pca.analysis.classification.library_file.document import library_from_bytes
-from spectral_pca.analysis.core.names import distinct
+from spectral_pca.analysis.core.names import unused_name
 from spectral_pca.analysis.examples.libraries import example_library
 from spectral_pca.analysis.io.common.contract import File
 from spectral_pca.analysis.regression.calibration_file import calibration_from_bytes
@@ -78,7 +78,7 @@ class SavedModels:
 
     def unused_name(self, name: str) -> str:
         """The name, with a number if one of the visitor's models has it."""
-        return distinct([*dict.fromkeys(each.name for each in self._own()), name])[-1]
+        return unused_name(name, (each.name for each in self._own()))
 
     def _own(self) -> list[Entry]:
         return [each for each in visitor().models(self.kind) if not each.owner]

@@ -17,7 +17,7 @@ from spectral_pca.analysis.classification.performance.cross_validated import lib
 from spectral_pca.analysis.classification.training.labels import chosen_or_guessed_replicates
 from spectral_pca.analysis.classification.training.training_set import from_column
 from spectral_pca.analysis.classification.verdict.classify import Verdicts, classify
-from spectral_pca.analysis.core.names import distinct
+from spectral_pca.analysis.core.names import unused_name
 from spectral_pca.analysis.core.spectra import Spectra, as_text
 from spectral_pca.analysis.core.threads import one_blas_thread
 from spectral_pca.analysis.core.wording import listed
@@ -104,7 +104,7 @@ class Classifier(ClassifierMixin, SpectraEstimator):
             spectra, recipe, notes = self._start_fit(X)
             level = self._checked_level()
             labels = _checked_labels(spectra, y)
-            column = y if isinstance(y, str) else distinct([*spectra.metadata, "y"])[-1]
+            column = y if isinstance(y, str) else unused_name("y", spectra.metadata)
             spectra = replace(spectra, metadata={**spectra.metadata, column: as_column(pd.Series(labels))})
             replicates, on_replicates = chosen_or_guessed_replicates(
                 spectra, column, self.replicate_column, "replicate_column"

@@ -11,7 +11,7 @@ from sklearn.base import RegressorMixin
 from sklearn.utils.validation import assert_all_finite, check_consistent_length, check_is_fitted, column_or_1d
 
 from spectral_pca.analysis.core.arrays import Vector
-from spectral_pca.analysis.core.names import distinct
+from spectral_pca.analysis.core.names import unused_name
 from spectral_pca.analysis.core.spectra import Spectra
 from spectral_pca.analysis.core.wording import listed
 from spectral_pca.analysis.io.disk import file_at, write
@@ -234,9 +234,7 @@ class _Regressor(RegressorMixin, SpectraEstimator):
             warn(
                 ["y has the samples' names in another order, and is matched by position. Reorder it with y.loc[names]."]
             )
-        name = (
-            y.name if isinstance(y, pd.Series) and isinstance(y.name, str) else distinct([*spectra.metadata, "y"])[-1]
-        )
+        name = y.name if isinstance(y, pd.Series) and isinstance(y.name, str) else unused_name("y", spectra.metadata)
         return replace(spectra, metadata={**spectra.metadata, name: values}), name
 
     def _checked_components(self) -> int | None:

@@ -4,7 +4,7 @@ import numpy as np
 from dash import html
 from dash.development.base_component import Component
 
-from spectral_pca.analysis.core.names import distinct
+from spectral_pca.analysis.core.names import unused_name
 from spectral_pca.analysis.core.spectra import Spectra
 from spectral_pca.analysis.mixtures.curve_resolution import wording
 from spectral_pca.analysis.mixtures.curve_resolution.naming import given_names, typical_samples
@@ -99,7 +99,7 @@ def use_as_references(context: Context, fields: Fields) -> View:
     own = visitor().recent()
     namesakes = (visitor().open(each.id) for each in own if each.name.startswith(name))
     same = (each for each in namesakes if _are_same(each.spectra, spectra))
-    unused = distinct([*dict.fromkeys(each.name for each in own), name])[-1]
+    unused = unused_name(name, (each.name for each in own))
     stored = next(same, None) or visitor().add(unused, Body(spectra, notes))
     notify(f"Stored “{stored.name}”. Add other samples under Unknowns, or open another data set.")
     return context.view.at(MIXTURES).having(params.REFERENCES, stored.id).without(params.REFERENCE_ROWS, FIXED)
